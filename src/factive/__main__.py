@@ -1,0 +1,3 @@
+from factive.cli import main
+
+main()

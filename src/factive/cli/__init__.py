@@ -1,0 +1,61 @@
+"""The `factive` command. Each module here parses one command's arguments and prints its result.
+
+Those modules import the library inside their functions, so that `--help` starts at once.
+"""
+
+import sys
+from importlib import import_module
+from typing import Annotated
+
+import typer
+
+import factive
+from factive.errors import FactiveError
+
+# The module `cli/<name>.py` defines `command`. The order is that of --help.
+COMMANDS = (
+    *("verb", "lexicon", "predict"),
+    *("init", "design", "simulate", "power", "serve", "export"),
+    *("import", "clean", "normalize", "report"),
+    *("train", "evaluate", "reproduce", "dataset", "rebuild"),
+)
+
+app = typer.Typer(
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        print(f"factive {factive.__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Print the version.")
+    ] = False,
+) -> None:
+    """Measure and predict what people infer from verbs like know, like and think."""
+
+
+from importlib.util import find_spec  # noqa: E402
+
+for name in COMMANDS:
+    if find_spec(f"factive.cli.{name}"):
+        app.command(name)(import_module(f"factive.cli.{name}").command)
+
+
+def main() -> None:
+    """Run the command, turning every error that a user can mend into one short message."""
+    try:
+        app(prog_name="factive")
+    except FactiveError as error:
+        sys.exit(f"Error: {error}")
+    except OSError as error:
+        sys.exit(f"Error: {error.strerror or error}: {error.filename or 'check the files given'}.")

@@ -1,0 +1,24 @@
+"""Options and printing that the commands share."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+Study = Annotated[Path, typer.Argument(help="The study's folder, which holds study.toml.")]
+Data = Annotated[
+    Path | None,
+    typer.Option(help="A folder of the official MegaAttitude archives.", metavar="DIR"),
+]
+Force = Annotated[bool, typer.Option("--force", help="Replace a file that is in the way.")]
+Seed = Annotated[int, typer.Option(min=0, help="The same seed gives the same result.")]
+
+
+def print_table(table: "pd.DataFrame", title: str = "", digits: int = 3) -> None:
+    """Print a table without its index, numbers rounded and missing cells blank."""
+    if title:
+        print(f"\n{title}")
+    print(table.to_string(index=False, na_rep="", float_format=f"{{:.{digits}f}}".format))

@@ -1,0 +1,21 @@
+"""The error that users can act on, and the wording that its messages share."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class FactiveError(Exception):
+    """A problem with the user's input or set-up. The message gives the cause and the remedy."""
+
+
+def did_you_mean(word: str, choices: Iterable[str]) -> str:
+    """Return a sentence, with a leading space, naming the choices near `word`; else nothing."""
+    close = get_close_matches(word, list(choices), n=3)
+    return f" Did you mean {' or '.join(map(repr, close))}?" if close else ""
+
+
+def listing(values: Iterable[object], limit: int = 8) -> str:
+    """Join values for a message, counting those past `limit`."""
+    names = [str(value) for value in values]
+    rest = f" and {len(names) - limit:,} more" if len(names) > limit else ""
+    return ", ".join(names[:limit]) + rest

@@ -1,0 +1,80 @@
+"""Where files go, and how they are written without harming what is there."""
+
+import os
+import shutil
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from uuid import uuid4
+
+from platformdirs import user_cache_path
+
+from factive.errors import FactiveError
+
+PathLike = str | os.PathLike[str]
+
+# Every page that factive writes carries this, which is how a rerun knows it may replace one.
+GENERATOR_TAG = '<meta name="generator" content="factive">'
+
+
+def cache_folder() -> Path:
+    """The folder for downloads and encodings: `$FACTIVE_CACHE`, or the system's cache."""
+    return Path(os.environ.get("FACTIVE_CACHE") or user_cache_path("factive"))
+
+
+@contextmanager
+def replacing(path: PathLike) -> Iterator[Path]:
+    """Yield a scratch path that takes the place of `path` only if the block finishes."""
+    target = Path(path).resolve()
+    scratch = target.with_name(f".{uuid4().hex[:8]}.{target.name}")
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        yield scratch
+        if target.exists():
+            shutil.copymode(target, scratch)
+        scratch.replace(target)
+    except OSError as error:
+        raise FactiveError(
+            f"Cannot write {path}: {error.strerror}. Choose another place, or fix this one."
+        ) from error
+    finally:
+        if scratch.exists():
+            scratch.unlink()
+
+
+def write_text(path: PathLike, text: str) -> None:
+    """Write UTF-8 text whole or not at all."""
+    with replacing(path) as scratch:
+        scratch.write_text(text, encoding="utf-8")
+
+
+def guard_output(
+    path: PathLike,
+    *,
+    force: bool = False,
+    columns: Collection[str] = (),
+    inputs: Iterable[PathLike] = (),
+) -> None:
+    """Refuse, before any work, an output that would destroy something.
+
+    A rerun may replace its own earlier result: a page made by factive, or a table that has all
+    of `columns`. Any other file takes `force`, and an input is never replaced.
+    """
+    target = Path(path)
+    if not target.exists():
+        return
+    if target.is_dir():
+        raise FactiveError(f"{path} is a folder. Name a file for the output.")
+    if not target.is_file():
+        raise FactiveError(f"{path} is not a regular file. Name a file for the output.")
+    if any(Path(source).exists() and target.samefile(source) for source in inputs):
+        raise FactiveError(f"{path} is also the input. Name another file for the output.")
+    with target.open(encoding="utf-8-sig", errors="replace") as file:
+        start = file.read(4096)
+    header = start.partition("\n")[0].replace("\t", ",").split(",")
+    ours = GENERATOR_TAG in start or (columns and set(columns) <= set(header))
+    if start and not ours and not force:
+        raise FactiveError(
+            f"{path} exists and is not an earlier result of this command. "
+            "Name another file, or pass --force to replace it."
+        )

@@ -1,0 +1,55 @@
+"""Find or download the official MegaAttitude archives, and check that they are intact."""
+
+import hashlib
+import zipfile
+from dataclasses import dataclass
+from pathlib import Path
+
+import pandas as pd
+
+from factive.errors import FactiveError
+from factive.files import PathLike, cache_folder
+
+SITE = "https://megaattitude.io/projects"
+
+
+@dataclass(frozen=True)
+class Archive:
+    """One release: a ZIP file that holds the raw ratings as `<name>/<name>.tsv`."""
+
+    project: str
+    name: str
+    sha256: str
+
+    @property
+    def url(self) -> str:
+        return f"{SITE}/{self.project}/{self.name}.zip"
+
+
+def read_archive(archive: Archive, data: PathLike | None = None) -> pd.DataFrame:
+    """The raw ratings of an archive in the folder `data`, or else of a cached download."""
+    path = Path(data or cache_folder() / "megaattitude") / f"{archive.name}.zip"
+    if not path.is_file():
+        if data:
+            raise FactiveError(f"{path} is missing. Download {archive.url} and put it there.")
+        _download(archive, path)
+    if hashlib.sha256(path.read_bytes()).hexdigest() != archive.sha256:
+        raise FactiveError(
+            f"{path} is damaged or not the official release: its checksum differs. "
+            f"Replace it with {archive.url}."
+        )
+    with zipfile.ZipFile(path) as files, files.open(f"{archive.name}/{archive.name}.tsv") as file:
+        return pd.read_csv(file, sep="\t", dtype={"participant": str})
+
+
+def _download(archive: Archive, path: Path) -> None:
+    import pooch
+
+    try:
+        pooch.retrieve(archive.url, archive.sha256, path.name, path.parent, progressbar=True)
+    except (OSError, ValueError) as error:
+        cause = "its checksum differs" if type(error) is ValueError else type(error).__name__
+        raise FactiveError(
+            f"Could not download {archive.url} ({cause}). Get that file another way and put it "
+            f"at {path}, or pass --data with the folder that holds it."
+        ) from error

@@ -1,0 +1,73 @@
+"""What a cell's text means: missing, a number, or text that a spreadsheet would run."""
+
+import re
+from collections.abc import Callable, Hashable
+
+import numpy as np
+import pandas as pd
+
+from factive.errors import FactiveError
+
+MISSING = frozenset({"", "na", "n/a", "#n/a", "<na>", "nan", "null", "none", "-", "—", "."})
+
+_NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?")
+_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}(,\d{3})+")
+_FORMULA = re.compile(r"'*[=+\-@\t\r]")
+
+
+def locate(table: pd.DataFrame, row: Hashable) -> str:
+    """Name a row for a message: `ratings.csv, row 12`, counted as a spreadsheet counts."""
+    source = table.attrs.get("source")
+    return f"{source}, row {row}" if source else f"Row {row}"
+
+
+def map_distinct(column: pd.Series, convert: Callable[[str], object], dtype: type) -> pd.Series:
+    """Convert each distinct cell once: ratings tables repeat a few values millions of times."""
+    codes, cells = pd.factorize(column)
+    # A missing cell has code -1, and so takes the last entry.
+    converted = [*(convert(str(cell)) for cell in cells.tolist()), convert("")]
+    values = np.array(converted, dtype=object if dtype is str else dtype)[codes]
+    return pd.Series(values, index=column.index, name=column.name, dtype=dtype)
+
+
+def is_missing(column: pd.Series) -> pd.Series:
+    """Which cells of a column of values (never of ids) hold no answer."""
+    return map_distinct(column, lambda cell: cell.strip().casefold() in MISSING, bool)
+
+
+def parse_numbers(table: pd.DataFrame, column: str) -> pd.Series:
+    """Read a column as floats, with decimal commas and percentages; missing cells become NaN."""
+    cells = table[column]
+    if pd.api.types.is_numeric_dtype(cells):
+        return cells.astype(float)
+
+    def refuse(cell: str, problem: str) -> FactiveError:
+        row = cells.index[(cells.astype(str) == cell).argmax()]
+        return FactiveError(f"{locate(table, row)}: {column} {cell!r} {problem}")
+
+    with_commas = [cell for cell in map(str, cells.unique()) if "," in cell]
+    if with_commas and all(_THOUSANDS.fullmatch(cell) for cell in with_commas):
+        raise refuse(
+            with_commas[0],
+            "may have a decimal comma or a thousands separator. Write it with a point, or neither.",
+        )
+
+    def parse(cell: str) -> float:
+        if cell.strip().casefold() in MISSING:
+            return np.nan
+        digits = cell.replace(",", ".").replace("−", "-").removesuffix("%").strip()
+        if not _NUMBER.fullmatch(digits):
+            raise refuse(cell, "is not a number. Correct the cell, or empty it.")
+        return float(digits) / (100 if cell.endswith("%") else 1)
+
+    return map_distinct(cells, parse, float)
+
+
+def escape_formula(cell: str) -> str:
+    """Put an apostrophe before text that a spreadsheet would run as a formula."""
+    return f"'{cell}" if _FORMULA.match(cell) and not _NUMBER.fullmatch(cell) else cell
+
+
+def unescape_formula(cell: str) -> str:
+    """Undo `escape_formula`."""
+    return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell

@@ -1,0 +1,50 @@
+"""The columns that factive's tables share, and how a typed header maps onto them."""
+
+import re
+from collections.abc import Iterable
+
+import pandas as pd
+
+from factive.errors import FactiveError, listing
+
+# What describes an item. These travel from items to lists, judgments and scores.
+ITEM_COLUMNS = (
+    "antecedent",
+    "consequent",
+    "verb",
+    "frame",
+    "inference",
+    "target",
+    "antecedent_polarity",
+    "consequent_polarity",
+    "tense",
+    "person",
+)
+KNOWN_COLUMNS = (
+    *("participant", "item", "response", "list", "kind", "expected", "trial", "seconds"),
+    *("status", "simulated", "acceptability", "polarity"),
+    *("score", "se", "n", "low", "high", "latent"),
+    *ITEM_COLUMNS,
+)
+
+
+def column_key(header: str) -> str:
+    """Reduce a header to what tells it from others: `Antecedent Polarity` is one with ours."""
+    return re.sub(r"[\s_.-]+", "_", header.strip().casefold())
+
+
+def missing_columns_error(
+    source: str, missing: Iterable[str], present: Iterable[object]
+) -> FactiveError:
+    """Say which columns a table lacks and which it has."""
+    return FactiveError(
+        f"{source} has no column named {listing(map(repr, missing))}. "
+        f"Its columns are: {listing(present, 20) or 'none'}. "
+        "Rename the column, or name it with the command's column option (see --help)."
+    )
+
+
+def require_columns(table: pd.DataFrame, columns: Iterable[str]) -> None:
+    """Refuse a table that lacks any of `columns`."""
+    if missing := [name for name in columns if name not in table.columns]:
+        raise missing_columns_error(table.attrs.get("source", "The table"), missing, table.columns)
