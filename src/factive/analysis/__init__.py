@@ -1,0 +1,1 @@
+"""What the ratings say about verbs, and the statistics that judge a prediction of them."""
