@@ -1,0 +1,208 @@
+"""The kinds of figure that the reports use.
+
+Each takes a long table and the names of its columns. `color` and `panel` name columns that split
+the rows, in order of first appearance. An axis is titled by its column unless a title is given.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+
+from factive.report.labels import FONT_SIZE, place_labels
+from factive.report.panels import Panels, hover_text
+from factive.report.style import INK, plain
+
+Range = tuple[float, float]
+UNIT: Range = (-0.03, 1.03)
+
+
+def scatter(
+    table: pd.DataFrame,
+    x: str,
+    y: str,
+    *,
+    label: str = "verb",
+    hover: Sequence[str] = (),
+    color: str | None = None,
+    panel: str | None = None,
+    diagonal: bool = False,
+    named: int | Sequence[str] = 0,
+    x_title: str | None = None,
+    y_title: str | None = None,
+) -> go.Figure:
+    """Points that give their `label` and `hover` columns under the pointer.
+
+    `diagonal` draws y = x on equal axes. `named` writes labels beside points where there is room:
+    those listed, or that many a panel, the farthest from the diagonal (or the centre) first.
+    """
+    table = table.dropna(subset=[x, y])
+    count = table[panel].nunique() if panel else 1
+    panels = Panels(table, panel, across=3, height={1: 520, 2: 390, 4: 360}.get(count, 260))
+    x_range, y_range = (_span(table[[x, y] if diagonal else [axis]]) for axis in (x, y))
+    crowd = len(table) / max(count, 1)
+    size, opacity = (8, 0.8) if crowd < 150 else (6, 0.6) if crowd < 1200 else (4, 0.35)
+    for series in panels.series(color):
+        panels.figure.add_scatter(
+            x=series.rows[x],
+            y=series.rows[y],
+            mode="markers",
+            marker={"color": series.color, "size": size, "opacity": opacity},
+            **hover_text(series.rows, label, [*hover, x, y]),
+            **series.trace,
+        )
+    if diagonal:
+        panels.guide(x_range, y_range)
+    if named:
+        _name_points(panels, label, {x: x_range, y: y_range}, named, diagonal)
+    panels.figure.update_xaxes(range=x_range).update_yaxes(range=y_range)
+    panels.name_axes(x_title or x, y_title or y)
+    if diagonal and count == 1:
+        panels.figure.update_layout(width=660)
+    return panels.figure
+
+
+def lines(
+    table: pd.DataFrame,
+    x: str,
+    y: str,
+    *,
+    color: str | None = None,
+    panel: str | None = None,
+    diagonal: bool = False,
+    same_y: bool = True,
+    x_title: str | None = None,
+    y_title: str | None = None,
+) -> go.Figure:
+    """Curves through the rows in their order. Without `same_y`, each panel has its own y axis."""
+    panels = Panels(table, panel, across=3, height=260 if panel else 340)
+    for series in panels.series(color):
+        panels.figure.add_scatter(
+            x=series.rows[x],
+            y=series.rows[y],
+            mode="lines+markers" if len(series.rows) <= 30 else "lines",
+            line={"color": series.color, "width": 2},
+            marker={"symbol": series.symbol, "size": 6},
+            **hover_text(series.rows, color, [x, y]),
+            **series.trace,
+        )
+    if diagonal:
+        span = _span(table[[x, y]])
+        panels.guide(span, span)
+    if not same_y:
+        panels.figure.update_yaxes(matches=None, showticklabels=True)
+    panels.name_axes(x_title or x, y_title or y)
+    return panels.figure
+
+
+def dots(
+    table: pd.DataFrame,
+    x: str,
+    y: str,
+    *,
+    interval: tuple[str, str] | None = ("low", "high"),
+    hover: Sequence[str] = (),
+    color: str | None = None,
+    panel: str | None = None,
+    guide: float | None = None,
+    x_range: Range | None = None,
+    x_title: str | None = None,
+) -> go.Figure:
+    """A line for each value of `y`, from the top down, with a dot and its interval at `x`.
+
+    `guide` draws an upright line at that value. A row may lack its interval.
+    """
+    names = {name: line for line, name in enumerate(table[y].unique())}
+    colors = table[color].nunique() if color else 1
+    line_height = 20 + 5 * colors if len(names) <= 40 else 12 + 4 * colors
+    panels = Panels(table, panel, across=4, height=max(line_height * len(names), 60))
+    for series in panels.series(color):
+        rows = series.rows
+        offset = 0.7 * ((series.position + 0.5) / colors - 0.5)
+        bars = interval and {
+            "array": rows[interval[1]] - rows[x],
+            "arrayminus": rows[x] - rows[interval[0]],
+            **{"color": series.color, "thickness": 1.5, "width": 0},
+        }
+        panels.figure.add_scatter(
+            x=rows[x],
+            y=rows[y].map(names).astype(float) + offset,
+            mode="markers",
+            marker={"color": series.color, "symbol": series.symbol, "size": 8},
+            error_x=bars,
+            **hover_text(rows, y, [*filter(None, [color]), *hover, x, *(interval or ())]),
+            **series.trace,
+        )
+    if guide is not None:
+        panels.guide((guide, guide))
+    spanned = table[[x, *(interval or ())]].assign(guide=np.nan if guide is None else guide)
+    panels.figure.update_xaxes(range=x_range or _span(spanned), showgrid=False)
+    panels.figure.update_yaxes(
+        tickvals=list(names.values()),
+        ticktext=[plain(name) for name in names],
+        tickfont={"size": 13, "color": INK},
+        range=(len(names) - 0.4, -0.6),
+        showline=False,
+    )
+    panels.name_axes(x_title or x, "")
+    return panels.figure
+
+
+def histogram(
+    table: pd.DataFrame,
+    x: str,
+    *,
+    panel: str | None = None,
+    x_range: Range = (0, 1),
+    x_title: str | None = None,
+    y_title: str = "items",
+) -> go.Figure:
+    """Counts in twenty bins. Only the counts go into the page, however long the table."""
+    panels = Panels(table, panel, across=4, height=220)
+    for series in panels.series(None):
+        counts, edges = np.histogram(series.rows[x].dropna().clip(*x_range), 20, x_range)
+        bins = pd.DataFrame({"from": edges[:-1], "to": edges[1:], y_title: counts})
+        panels.figure.add_bar(
+            x=(edges[:-1] + edges[1:]) / 2,
+            y=counts,
+            marker_color=series.color,
+            **hover_text(bins, None, list(bins)),
+            **series.trace,
+        )
+    panels.figure.update_xaxes(range=x_range, showgrid=False).update_layout(bargap=0.08)
+    panels.name_axes(x_title or x, y_title)
+    return panels.figure
+
+
+def _span(values: pd.DataFrame) -> Range:
+    low, high = values.min().min(), values.max().max()
+    margin = 0.05 * (high - low) or 0.05
+    return low - margin, high + margin
+
+
+def _name_points(
+    panels: Panels, label: str, ranges: dict[str, Range], named: int | Sequence[str], diagonal: bool
+) -> None:
+    x, y = ranges
+    low, high = np.array(list(ranges.values())).T
+    for rows, axes in panels.axes():
+        centred = (rows[[x, y]] - rows[[x, y]].mean()).to_numpy() / (high - low)
+        distance = (rows[x] - rows[y]).abs() if diagonal else np.hypot(*centred.T)
+        rows = rows.iloc[np.argsort(-np.asarray(distance))].drop_duplicates(label)
+        if not isinstance(named, int):
+            rows = pd.DataFrame({label: named}).merge(rows)
+        names = [name.replace("_", " ") for name in rows[label].astype(str)]
+        points = (rows[[x, y]].to_numpy() - low) / (high - low) * panels.size
+        most = named if isinstance(named, int) else len(named)
+        sides = place_labels(names, points, panels.size, most)
+        panels.figure.add_scatter(
+            x=rows[x].iloc[list(sides)],
+            y=rows[y].iloc[list(sides)],
+            text=[plain(names[position]) for position in sides],
+            textposition=list(sides.values()),
+            textfont={"size": FONT_SIZE, "style": "italic"},
+            mode="markers+text",
+            marker={"symbol": "circle-open", "size": 7, "color": INK},
+            **{"hoverinfo": "skip", "showlegend": False, "cliponaxis": False, **axes},
+        )

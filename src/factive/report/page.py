@@ -1,0 +1,118 @@
+"""One self-contained HTML page from sections of prose, tables and figures.
+
+Every string is shown as text. For emphasis, pass `Markup("<i>{}</i>").format(verb)`, which
+escapes what it fills in.
+"""
+
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import pandas as pd
+import plotly.graph_objects as go
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+from plotly.offline import get_plotlyjs
+
+import factive
+from factive.files import GENERATOR_TAG, PathLike, write_text
+from factive.report.style import format_cells, mark_simulated
+
+# A page stays quick to open however long a table is; the CSV files hold the rest.
+MOST_TABLE_ROWS = 2_000
+
+_TEMPLATES = Environment(
+    loader=PackageLoader("factive.report", "assets"),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+
+
+@dataclass(frozen=True)
+class Facts:
+    """A row of headline numbers, each under its label: `{"participants": "40"}`."""
+
+    values: Mapping[str, str]
+
+
+@dataclass(frozen=True)
+class Table:
+    """A table without its index: floats rounded to `digits`, missing cells blank."""
+
+    rows: pd.DataFrame
+    title: str = ""
+    caption: str = ""
+    digits: int = 2
+
+
+@dataclass(frozen=True)
+class Chart:
+    """A figure with buttons that save it as SVG or PNG, under a name made from `title`."""
+
+    figure: go.Figure
+    title: str
+    caption: str = ""
+
+
+Block = str | Facts | Table | Chart
+
+
+@dataclass(frozen=True)
+class Section:
+    """A heading and what stands under it. A string is a paragraph."""
+
+    title: str
+    blocks: Sequence[Block]
+
+
+def write_page(
+    path: PathLike,
+    title: str,
+    sections: Sequence[Section],
+    *,
+    subtitle: str = "",
+    credit: str = "",
+    simulated: bool = False,
+) -> None:
+    """Write a page that makes no request. `simulated` adds a banner and marks every figure."""
+
+    def figure_data(figure: go.Figure) -> Any:
+        return json.loads((mark_simulated(figure) if simulated else figure).to_json())
+
+    html = render(
+        "sections.html",
+        title=title,
+        subtitle=subtitle,
+        credit=credit,
+        simulated=simulated,
+        sections=sections,
+        kind=lambda block: type(block).__name__,
+        figure_data=figure_data,
+        table_columns=_table_columns,
+        most_rows=MOST_TABLE_ROWS,
+    )
+    write_text(path, html)
+
+
+def render(template: str, **values: object) -> str:
+    """Fill a template of `assets/` that extends `page.html`."""
+    return _TEMPLATES.get_template(template).render(
+        generator=Markup(GENERATOR_TAG),
+        plotly=Markup(get_plotlyjs()),
+        version=factive.__version__,
+        **values,
+    )
+
+
+def _table_columns(table: Table) -> list[dict[str, object]]:
+    return [
+        {
+            "name": name,
+            "numeric": pd.api.types.is_numeric_dtype(column),
+            "cells": format_cells(column, table.digits),
+        }
+        for name, column in table.rows.head(MOST_TABLE_ROWS).items()
+    ]

@@ -1,0 +1,74 @@
+"""The look that all figures share, and how values become their text."""
+
+from html import escape
+
+import pandas as pd
+import plotly.graph_objects as go
+
+# After Okabe and Ito: told apart with any colour vision. The symbols survive printing in grey.
+COLORS = ("#1f6fb2", "#d95f02", "#12936f", "#b5569a", "#c99700", "#56b4e9", "#5b4ba0", "#6b7280")
+SYMBOLS = ("circle", "diamond", "square", "triangle-up", "triangle-down", "cross", "x", "star")
+INK, MUTED, RULE, GRID = "#1d2433", "#5c6577", "#aab1be", "#eceef2"
+WIDTH = 960
+
+_AXIS = {
+    "gridcolor": GRID,
+    "linecolor": RULE,
+    "showline": True,
+    "zeroline": False,
+    "automargin": True,
+    "tickfont": {"size": 12, "color": MUTED},
+    "title": {"font": {"size": 13}, "standoff": 10},
+}
+TEMPLATE = {
+    "layout": {
+        # Fonts that every program which opens the saved SVG has.
+        "font": {"family": "Helvetica, Arial, sans-serif", "size": 13, "color": INK},
+        "colorway": COLORS,
+        "paper_bgcolor": "white",
+        "plot_bgcolor": "white",
+        "xaxis": _AXIS,
+        "yaxis": _AXIS,
+        "margin": {"l": 64, "r": 24, "t": 36, "b": 56},
+        "hovermode": "closest",
+        "hoverlabel": {"bgcolor": "white", "align": "left", "font": {"size": 12, "color": INK}},
+        "legend": {
+            "orientation": "h",
+            "x": 0.5,
+            "xanchor": "center",
+            "y": 1,
+            "yref": "container",
+            "yanchor": "top",
+            "itemsizing": "constant",
+        },
+    }
+}
+
+
+def plain(text: object) -> str:
+    """Escape text for a label or a hover, where Plotly would follow tags such as <a>."""
+    return escape(str(text), quote=False)
+
+
+def format_cells(column: pd.Series, digits: int = 2) -> list[str]:
+    """A column as people read it: floats rounded, with a real minus sign, and gaps blank."""
+    if pd.api.types.is_float_dtype(column):
+        cells = [f"{value:z,.{digits}f}".replace("-", "−") for value in column.fillna(0)]
+    elif pd.api.types.is_bool_dtype(column):
+        cells = ["yes" if value else "no" for value in column.fillna(False)]
+    else:
+        cells = [str(value) for value in column]
+    return ["" if missing else cell for cell, missing in zip(cells, column.isna(), strict=True)]
+
+
+def mark_simulated(figure: go.Figure) -> go.Figure:
+    """A copy of a figure that says it is simulated, also once it is saved."""
+    marked = go.Figure(figure)
+    marked.add_annotation(
+        text="<b>SIMULATED DATA</b>",
+        font={"size": 12, "color": "#b3261e"},
+        showarrow=False,
+        **{"xref": "paper", "x": 1, "xanchor": "right"},
+        **{"yref": "paper", "y": 0, "yanchor": "top", "yshift": -38},
+    )
+    return marked
