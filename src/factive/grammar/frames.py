@@ -1,0 +1,54 @@
+"""The syntactic frames, spelled as in MegaAcceptability."""
+
+import re
+from typing import NamedTuple
+
+from factive.errors import FactiveError, did_you_mean, listing
+
+_FINITE = ("that S", "that S[+future]", "that S[-tense]")
+_CONTROLLED = ("to VP[+eventive]", "to VP[-eventive]")
+
+
+class Frame(NamedTuple):
+    """What stands around the verb."""
+
+    passive: bool
+    object: str  # "", "NP" or "to NP"
+    complement: str
+
+    @property
+    def name(self) -> str:
+        parts = ("NP be V" if self.passive else "NP V", self.object, self.complement)
+        return " ".join(filter(None, parts))
+
+    @property
+    def controlled(self) -> bool:
+        """Whether the complement borrows its subject: from the object if there is one."""
+        return self.complement in _CONTROLLED
+
+
+FRAMES = {
+    frame.name: frame
+    for frame in (
+        *(Frame(False, "", c) for c in (*_FINITE, *_CONTROLLED, "for NP to VP")),
+        *(Frame(False, "NP", c) for c in (*_FINITE, *_CONTROLLED)),
+        *(Frame(False, "to NP", c) for c in _FINITE),
+        *(Frame(True, "", c) for c in (*_FINITE, *_CONTROLLED)),
+    )
+}
+
+
+def _key(name: str) -> str:
+    key = re.sub(r"\s", "", name.casefold()).replace("wasved", "bev").replace("ved", "v")
+    return key.removeprefix("np").removeprefix("v").removesuffix("[+eventive]")
+
+
+_BY_KEY = {_key(name): frame for name, frame in FRAMES.items()}
+
+
+def parse_frame(name: str) -> Frame:
+    """The frame that `name` spells, in any case. `that S` and `to VP` are short for `NP V …`."""
+    if frame := FRAMES.get(name) or _BY_KEY.get(_key(name)):
+        return frame
+    advice = did_you_mean(name, FRAMES) or f" The frames are: {listing(FRAMES, len(FRAMES))}."
+    raise FactiveError(f"No frame is named {name!r}.{advice}")

@@ -1,0 +1,115 @@
+"""Noun phrases and verb phrases: agreement, case, negation and second mention."""
+
+import re
+from functools import lru_cache
+from typing import NamedTuple
+
+from factive.grammar.verbs import inflect
+
+_ACCUSATIVE = {
+    **{"I": "me", "we": "us", "you": "you", "they": "them"},
+    **{"he": "him", "she": "her", "it": "it"},
+}
+_NOMINATIVE = {
+    form.lower(): pronoun for pronoun, case in _ACCUSATIVE.items() for form in (pronoun, case)
+}
+_NUMBER_MARK = re.compile(r"\s*\[(plural|singular)\]$")
+_DETERMINER = re.compile(r"(An?|The|Th[ae]t|This|These|Those|My|Our|Your|His|Her|Their) (?=[a-z])")
+_MODIFIER = re.compile(r" (?:of|in|on|at|from|with|for|to|about|by|near|next|who|that|which) ")
+_SINGULAR_START = re.compile(r"(an?|another|one|each|every|this|that) ")
+_PLURAL_START = re.compile(r"(these|those|both|many|several|a few|a lot|two|three|four|five) ")
+_PLURAL_NOUN = re.compile(
+    r"people|police|children|(?!specimen|abdomen|omen|ramen)\w*men|feet|teeth|mice|geese|cattle"
+    r"|(?!(?:news|series|species|lens|gas|canvas|\w+ics)$)[\w-]*[^isu'’]s|critics|mechanics"
+)
+_SECOND_MENTIONS = (
+    (re.compile(r"\b(someone else|another person)\b"), "the other person"),
+    (re.compile(r"\b(someone|somebody)\b"), "that person"),
+    (re.compile(r"\bsomething\b"), "that thing"),
+    (re.compile(r"\ba particular\b"), "that"),
+)
+# These follow a pronoun (freak me out), where a preposition precedes it (count on me).
+_PARTICLES = frozenset({"out", "up", "off", "down", "away", "back", "over", "together", "around"})
+
+
+class Noun(NamedTuple):
+    """A noun phrase, in the nominative."""
+
+    text: str
+    plural: bool
+
+    @property
+    def accusative(self) -> str:
+        return _ACCUSATIVE.get(self.text, self.text)
+
+    @property
+    def pronoun(self) -> "Noun":
+        """How a clause refers to its own sentence's subject. A letter is simply repeated."""
+        return self if self.text in _ACCUSATIVE or len(self.text) == 1 else Noun("they", True)
+
+
+@lru_cache(maxsize=4096)
+def noun(phrase: str) -> Noun:
+    """Read a typed noun phrase, and find its number unless it is marked."""
+    text = _NUMBER_MARK.sub("", phrase.strip())
+    text = _NOMINATIVE.get(text.lower(), text) if not text.isupper() else text
+    if _DETERMINER.match(text) or text in ("Someone", "Something", "There"):
+        text = text[0].lower() + text[1:]
+    mark = _NUMBER_MARK.search(phrase.strip())
+    return Noun(text, mark[1] == "plural" if mark else _is_plural(text))
+
+
+def _is_plural(text: str) -> bool:
+    if text in ("we", "you", "they") or _PLURAL_START.match(text):
+        return True
+    if text.startswith(("some of ", "most of ", "all of ")):
+        return _is_plural(text.partition(" of ")[2])
+    head = _MODIFIER.split(text)[0]
+    if " and " in head:
+        return True
+    last = head.rpartition(" ")[2]
+    if _SINGULAR_START.match(text) or (last[:1].isupper() and not head.startswith("the ")):
+        return False
+    return bool(_PLURAL_NOUN.fullmatch(last.lower()))
+
+
+@lru_cache(maxsize=4096)
+def second_mention(phrase: str) -> str:
+    """Refer back to what the antecedent introduced: *something* becomes *that thing*."""
+    for first, second in _SECOND_MENTIONS:
+        phrase = first.sub(second, phrase)
+    return re.sub(r"^(an?|another) (?!few |lot )", "the ", phrase)
+
+
+def finite(subject: Noun, phrase: str, tense: str, negated: bool = False) -> str:
+    """A clause whose verb agrees with its subject. `tense` is past, present, will or would."""
+    verb, _, rest = phrase.partition(" ")
+    plural = _is_plural(rest) if subject.text == "there" else subject.plural
+    if tense in ("will", "would"):
+        form = f"{tense}n't".replace("willn't", "won't") if negated else tense
+        return f"{subject.text} {form} {phrase}"
+    if verb == "be":
+        if subject.text == "I" and tense == "present":
+            return f"I'm{' not' * negated} {rest}".rstrip()
+        copula = (("was", "were") if tense == "past" else ("is", "are"))[plural]
+        form = f"{copula}n't" if negated else copula
+    else:
+        forms = inflect("do" if negated else verb)
+        present = forms.base if plural or subject.text == "I" else forms.third
+        form = forms.past if tense == "past" else present
+        form = f"{form}n't {verb}" if negated else form
+    return f"{subject.text} {form} {rest}".rstrip()
+
+
+def participle(phrase: str) -> str:
+    """A verb phrase as it follows *have* or passive *be*: *given up*."""
+    verb, space, rest = phrase.partition(" ")
+    return inflect(verb).participle + space + rest
+
+
+def with_object(phrase: str, object: Noun) -> str:
+    """A verb phrase with a direct object: *freak out Kim*, but *freak her out*."""
+    verb, _, rest = phrase.partition(" ")
+    if rest in _PARTICLES and object.text in _ACCUSATIVE:
+        return f"{verb} {object.accusative} {rest}"
+    return f"{phrase} {object.accusative}"

@@ -1,0 +1,59 @@
+"""The words that stand around the verb, and the sets of them that the studies use."""
+
+from dataclasses import dataclass, replace
+
+from factive.errors import FactiveError, did_you_mean, listing
+from factive.grammar.frames import Frame
+
+
+@dataclass(frozen=True)
+class Placeholders:
+    """The words that fill a frame, each as it would stand in the middle of a sentence.
+
+    `subject`, `object` and `clause_subject` are noun phrases. Add ` [plural]` or ` [singular]`
+    to one whose number does not show. The other three are verb phrases that start with a base
+    form: `be late`, `give up`. `clause_verb` goes with `clause_subject`; `action` and `state`
+    fill `to VP[+eventive]` and `to VP[-eventive]`. The consequent refers back by rule (*a
+    particular thing* becomes *that thing*), unless `subject_again` or `object_again` says how.
+    """
+
+    subject: str = "a particular person"
+    object: str = "another person"
+    clause_subject: str = "a particular thing"
+    clause_verb: str = "happen"
+    action: str = "do a particular thing"
+    state: str = "have a particular thing"
+    subject_again: str = ""
+    object_again: str = ""
+
+
+PLACEHOLDER_SETS = {
+    "particular": Placeholders(),
+    "someone": Placeholders(
+        "someone", "someone else", "something", action="do something", state="have something"
+    ),
+    "letters": Placeholders("A", "B", "C", action="do C", state="have C"),
+}
+
+
+def choose_placeholders(choice: Placeholders | str, inference: str, frame: Frame) -> Placeholders:
+    """Resolve a set's name. `dataset` is the wording of the inference's MegaAttitude dataset."""
+    if isinstance(choice, Placeholders):
+        return choice
+    if choice in PLACEHOLDER_SETS:
+        return PLACEHOLDER_SETS[choice]
+    if choice != "dataset":
+        names = ["dataset", *PLACEHOLDER_SETS]
+        raise FactiveError(
+            f"No placeholders are named {choice!r}.{did_you_mean(choice, names)} "
+            f"The sets are: {listing(names)}."
+        )
+    if inference in ("belief", "desire"):
+        return PLACEHOLDER_SETS["letters"]
+    particular = PLACEHOLDER_SETS["particular"]
+    # MegaVeridicality calls "particular" only what its consequent mentions.
+    if inference == "veridicality" and (frame.object or not frame.controlled):
+        return replace(
+            particular, subject="someone", object=particular.subject, object_again="that person"
+        )
+    return particular

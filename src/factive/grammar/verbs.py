@@ -1,0 +1,126 @@
+"""English verb forms, by spelling rules and a table of the verbs that break them."""
+
+import re
+from collections.abc import Collection
+from functools import lru_cache
+from typing import NamedTuple
+
+# base/past/participle. A form left out repeats the one before it.
+_IRREGULAR_FORMS = """
+    arise/arose/arisen awake/awoke/awoken be/was/been bear/bore/borne beat/beat/beaten
+    begin/began/begun bend/bent beseech/besought bet bid bind/bound bite/bit/bitten bleed/bled
+    blow/blew/blown break/broke/broken breed/bred bring/brought build/built burst buy/bought cast
+    catch/caught choose/chose/chosen cling/clung come/came/come cost creep/crept cut deal/dealt
+    dig/dug do/did/done draw/drew/drawn dream/dreamt drink/drank/drunk drive/drove/driven
+    eat/ate/eaten fall/fell/fallen feed/fed feel/felt fight/fought find/found flee/fled fling/flung
+    fly/flew/flown forbid/forbade/forbidden forget/forgot/forgotten forsake/forsook/forsaken
+    freeze/froze/frozen get/got/gotten give/gave/given go/went/gone grind/ground grow/grew/grown
+    hang/hung have/had hear/heard hide/hid/hidden hit hold/held hurt input keep/kept kneel/knelt
+    know/knew/known lay/laid lead/led leave/left lend/lent let light/lit lose/lost make/made
+    mean/meant meet/met output pay/paid plead/pled prove/proved/proven put quit read rid
+    ride/rode/ridden ring/rang/rung rise/rose/risen run/ran/run say/said see/saw/seen seek/sought
+    sell/sold send/sent set sew/sewed/sewn shake/shook/shaken shed shine/shone shoot/shot
+    show/showed/shown shrink/shrank/shrunk shut sing/sang/sung sink/sank/sunk sit/sat
+    slay/slew/slain sleep/slept slide/slid sling/slung slink/slunk slit smell/smelt
+    smite/smote/smitten speak/spoke/spoken speed/sped spend/spent spin/spun spit/spat split spread
+    spring/sprang/sprung stand/stood steal/stole/stolen stick/stuck sting/stung stink/stank/stunk
+    stride/strode/stridden strike/struck string/strung strive/strove/striven swear/swore/sworn
+    sweep/swept swell/swelled/swollen swim/swam/swum swing/swung take/took/taken teach/taught
+    tear/tore/torn tell/told think/thought throw/threw/thrown thrust tread/trod/trodden
+    wake/woke/woken wear/wore/worn weave/wove/woven weep/wept win/won wind/wound wring/wrung
+    write/wrote/written
+"""
+_IRREGULAR = {
+    forms[0]: (forms[min(1, len(forms) - 1)], forms[-1])
+    for forms in (entry.split("/") for entry in _IRREGULAR_FORMS.split())
+}
+# A compound inflects as its last part (foresee, misunderstand), but these only look like one.
+_PREFIX = re.compile(
+    r"\w+-|back|be|broad|fore|for|gain|inter|mis|off|out|over|pre|proof|re|spell|tele|under|un|up|"
+    r"with"
+)
+_NOT_COMPOUNDS = frozenset({"behave", "relay", "reprove", "belay"})
+# Longer verbs double their last consonant when the last syllable is stressed.
+_DOUBLES = re.compile(
+    r"(?:[^aeiou]|qu)*[aeiou][^aeiouwxy]"
+    r"|.*(?:[^aeiou]el|cur|[^aeiou]ship|shit|[^ai]fit(?<!profit)(?<!benefit)|nap|gram|trol|plus)"
+    r"|(?:ad|com|e|o|per|re|sub|trans)mit|(?:con|de|dispre|in|pre|re|trans)fer"
+    r"|abet|abhor|acquit|allot|annul|appal|begin|debug|deter|distil|embed|enrol|enthral|equip"
+    r"|excel|extol|format|fuel|fulfil|instil|outwit|rebut|recap|regret|sidestep|signal"
+)
+_THIRD_PERSON = {"be": "is", "have": "has", "quiz": "quizzes"}
+
+
+class Forms(NamedTuple):
+    """One word's forms: find, finds, found, found."""
+
+    base: str
+    third: str
+    past: str
+    participle: str
+
+
+@lru_cache(maxsize=4096)
+def inflect(word: str) -> Forms:
+    """The forms of a one-word verb, given as its base."""
+    if word in _THIRD_PERSON:
+        third = _THIRD_PERSON[word]
+    elif re.search("[^aeiou]y$", word):
+        third = word[:-1] + "ies"
+    else:
+        third = word + ("es" if re.search("([sxz]|[cs]h|[^aeiou]o)$", word) else "s")
+    return Forms(word, third, *_irregular_pasts(word) or 2 * (_regular_past(word),))
+
+
+def _irregular_pasts(word: str) -> tuple[str, str] | None:
+    if word in _IRREGULAR:
+        return _IRREGULAR[word]
+    for cut in range(2, len(word) - 1):
+        prefix = word[:cut]
+        if word in _NOT_COMPOUNDS or not _PREFIX.fullmatch(prefix):
+            continue
+        if pasts := _irregular_pasts(word[cut:]):
+            return prefix + pasts[0], prefix + pasts[1]
+    return None
+
+
+def _regular_past(word: str) -> str:
+    if word.endswith("e"):
+        return word + "d"
+    if re.search("[^aeiou]y$", word):
+        return word[:-1] + "ied"
+    if word.endswith("ic"):
+        return word + "ked"
+    return word + word[-1] * bool(_DOUBLES.fullmatch(word.rpartition("-")[2])) + "ed"
+
+
+def verb_lemma(text: str, known: Collection[str] = ()) -> str:
+    """The verb that someone typed, as the tables spell it: `Found out` is `find_out`.
+
+    An inflected form is traced to a verb in `known`. Text that leads to none is only respelled.
+    """
+    words = text.casefold().replace("_", " ").split()
+    head, *particles = words[1:] if len(words) > 1 and words[0] == "to" else words or [""]
+    spellings = ("_".join([base, *particles]) for base in (head, *possible_bases(head)))
+    return next((verb for verb in spellings if verb in known), "_".join([head, *particles]))
+
+
+def possible_bases(word: str) -> list[str]:
+    """Every base of which `word` could be a form, likeliest first."""
+    bases = [
+        word[:cut] + base
+        for base, pasts in _IRREGULAR.items()
+        for past in pasts
+        if word.endswith(past) and word in inflect(word[: (cut := len(word) - len(past))] + base)
+    ]
+    if match := re.fullmatch(r"(.{2,}?)(ies|ied|ying|es|s|ed|ing|(?<=[lmnp])t)", word):
+        stem, ending = match.groups()
+        if ending in ("ies", "ied", "ying"):
+            bases += [stem + "y", stem + "ie"]
+        elif ending == "s":
+            bases.append(stem)
+        else:
+            # hoped is hope and hopped is hop; panicked is panic; learnt is learn.
+            shorter = [stem[:-1]] if stem[-1] == stem[-2] or stem.endswith("ck") else []
+            bases += [stem + "e", stem, *shorter]
+    return bases + {"lied": ["lie"], "lies": ["lie"], "lying": ["lie"]}.get(word, [])
