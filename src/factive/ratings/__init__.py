@@ -1,0 +1,1 @@
+"""Cleaning, agreement and normalization for any table of participants, items and responses."""

@@ -1,0 +1,220 @@
+"""Response scales: reading one from text, recognising one in data, and mapping it onto 0 to 1."""
+
+import re
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike, NDArray
+
+from factive.errors import FactiveError, listing
+from factive.tables import is_missing, locate, parse_numbers
+from factive.tables.cells import map_distinct
+
+MAX_POINTS = 11  # a range of more whole numbers than 0-10 is a slider
+STRAY_SHARE = 0.02  # so few responses outside a common scale are mistakes, not a wider scale
+
+_NUMBER = r"[+-]?\d+(?:\.\d+)?"
+_RANGE = re.compile(rf"({_NUMBER})\s*(?:-|–|\.\.|:|to)\s*({_NUMBER})")
+_COMMON_RANGES = ((0, 1), (1, 5), (1, 7), (-3, 3), (0, 10), (0, 100))
+_COMMON_LABELS = (
+    "no,yes",
+    "no,maybe,yes",
+    "no,maybe or maybe not,yes",
+    "false,true",
+    "strongly disagree,disagree,agree,strongly agree",
+    "strongly disagree,disagree,neutral,agree,strongly agree",
+    "strongly disagree,disagree,neither agree nor disagree,agree,strongly agree",
+)
+
+
+@dataclass(frozen=True)
+class Scale:
+    """A slider (`points` is 0), or ordered levels: whole numbers, or `labels` from low to high."""
+
+    low: float
+    high: float
+    points: int = 0
+    labels: tuple[str, ...] = ()
+
+    @classmethod
+    def parse(cls, text: str) -> "Scale":
+        """Read `0-1` or `0-100` (sliders), `1-7` (levels), `1.0-7.0` (a slider) or `no,yes`."""
+        if ends := _RANGE.fullmatch(text.strip().replace("−", "-")):
+            low, high = map(float, ends.groups())
+            if low < high:
+                whole = "." not in ends[1] + ends[2] and (low, high) != (0, 1)
+                return cls._between(low, high, whole)
+        labels = tuple(label.strip() for label in text.split(","))
+        if all(labels) and len({label.casefold() for label in labels}) == len(labels) > 1:
+            return cls(1, len(labels), len(labels), labels)
+        raise FactiveError(
+            f"{text!r} is not a scale. Give its ends, the lower first (0-1, 0-100, 1-7), "
+            "or its distinct answers from low to high (no,maybe,yes)."
+        )
+
+    @classmethod
+    def _between(cls, low: float, high: float, whole: bool) -> "Scale":
+        points = int(high - low) + 1
+        return cls(low, high, points if whole and points <= MAX_POINTS else 0)
+
+    def __str__(self) -> str:
+        if self.labels or self == Scale(0, 1, 2):
+            return ",".join(self.levels)
+        dash = " to " if self.low < 0 else "-"
+        short = f"{self.low:g}{dash}{self.high:g}"
+        return short if Scale.parse(short) == self else f"{self.low:.1f}{dash}{self.high:.1f}"
+
+    @property
+    def levels(self) -> tuple[str, ...]:
+        """The possible answers as text, from low to high; none for a slider."""
+        return self.labels or tuple(f"{self.low + step:g}" for step in range(self.points))
+
+    def to_unit(self, table: pd.DataFrame, column: str = "response") -> pd.Series:
+        """Map a column's responses onto 0 to 1, levels evenly spaced. A missing one is NaN."""
+        cells = table[column]
+        if self.labels:
+            ranks = {_label_key(label): rank for rank, label in enumerate(self.labels, 1)}
+            values = map_distinct(cells, lambda cell: ranks.get(_label_key(cell), np.nan), float)
+            off = values.isna() & ~is_missing(cells)
+        else:
+            values = parse_numbers(table, column)
+            off = (values < self.low) | (values > self.high)
+            if self.points:
+                off |= values % 1 > 0
+        if off.any():
+            raise _off_scale(
+                table,
+                column,
+                off,
+                f"is off the scale {self}",
+                "Correct or empty the cell, or give the right scale with --scale.",
+            )
+        return (values - self.low) / (self.high - self.low)
+
+    def from_unit(self, values: ArrayLike) -> NDArray[Any]:
+        """The answers nearest to values on 0 to 1, as a participant would give them."""
+        numbers = self.low + np.clip(values, 0, 1) * (self.high - self.low)
+        if not self.points:
+            return np.asarray(numbers)
+        whole: NDArray[np.int64] = np.rint(numbers).astype(int)
+        return np.array(self.labels)[whole - 1] if self.labels else whole
+
+
+def find_scale(
+    table: pd.DataFrame, scale: Scale | str | None = None, column: str = "response"
+) -> Scale:
+    """The scale given, else the one in the table's `scale` column, else the evident one."""
+    if scale is None and column == "response" and "scale" in table:
+        scale = _stated_scale(table)
+    if isinstance(scale, Scale):
+        return scale
+    if scale is None:
+        return _evident_scale(table, column)
+    given = Scale.parse(scale)
+    # People also write 1-7 for a slider with those ends.
+    if given.points and not given.labels and not _mostly_whole(parse_numbers(table, column)):
+        return Scale(given.low, given.high)
+    return given
+
+
+def _label_key(label: str) -> str:
+    return " ".join(label.casefold().split()).removesuffix(".0")
+
+
+def _mostly_whole(values: pd.Series) -> bool:
+    return bool((values % 1 > 0).sum() <= 0.2 * values.count())
+
+
+def _off_scale(
+    table: pd.DataFrame, column: str, off: pd.Series, problem: str, remedy: str
+) -> FactiveError:
+    first, others = int(off.argmax()), int(off.sum()) - 1
+    more = f" (and {others:,} more)" if others else ""
+    cell = str(table[column].iloc[first])
+    return FactiveError(
+        f"{locate(table, table.index[first])}: {column} {cell!r} {problem}{more}. {remedy}"
+    )
+
+
+def _stated_scale(table: pd.DataFrame) -> Scale | None:
+    stated = set()
+    for text in table["scale"].dropna().unique():
+        try:
+            stated.add(Scale.parse(str(text)))
+        except FactiveError:
+            continue  # other labs use the name for other things
+    if len(stated) > 1:
+        raise FactiveError(
+            f"{table.attrs.get('source', 'The table')} has responses on several scales "
+            f"({'; '.join(sorted(map(str, stated)))}). Keep the rows of one scale in a file."
+        )
+    return stated.pop() if stated else None
+
+
+def _evident_scale(table: pd.DataFrame, column: str) -> Scale:
+    cells = table[column]
+    counts = cells.value_counts()
+    counts = counts[~is_missing(counts.index.to_series()).to_numpy()]
+    if counts.empty:
+        return Scale(0, 1)
+    answers = counts.groupby(lambda cell: _label_key(str(cell))).sum()
+    if answers[answers.index.str.contains(r"\d")].sum() > answers.sum() / 2:
+        return _evident_range(table, column)
+    # The scale that holds the most answers, so that a mistyped one is reported by its row.
+    candidates = [Scale.parse(text) for text in _COMMON_LABELS]
+    held = [answers[answers.index.isin(scale.labels)].sum() for scale in candidates]
+    if max(held) < 0.9 * answers.sum():
+        raise FactiveError(
+            f"{table.attrs.get('source', 'The table')} has answers whose order is not evident "
+            f"({listing(answers.index)}). List them from low to high, as in --scale no,maybe,yes."
+        )
+    return candidates[int(np.argmax(held))]
+
+
+def _evident_range(table: pd.DataFrame, column: str) -> Scale:
+    values = parse_numbers(table, column)
+    whole, lowest, highest = _mostly_whole(values), float(values.min()), float(values.max())
+    for low, high in _COMMON_RANGES:
+        outside = (values < low) | (values > high)
+        if not outside.any():
+            break
+        if _are_strays(values, outside, low, high, whole):
+            raise _off_scale(
+                table,
+                column,
+                outside,
+                f"is off the scale {low} to {high} that the other responses use",
+                "Correct or empty the cell, or give the scale with --scale.",
+            )
+    if lowest >= 0 and highest <= 1:
+        return Scale(0, 1, 2 if (values.dropna() % 1 == 0).all() else 0)
+    if lowest >= 0 and MAX_POINTS < highest <= 100:
+        return Scale(0, 100)
+    reach = max(highest, -lowest)
+    low_end = -reach if lowest < 0 else float(lowest >= 1)
+    if reach % 1 == 0 and reach <= (100 if lowest < 0 else MAX_POINTS):
+        return Scale._between(low_end, reach, whole)
+    raise _off_scale(
+        table,
+        column,
+        values.abs() == reach,
+        f"fits no usual scale: the responses run from {lowest:g} to {highest:g}",
+        "Correct the cell, or give the scale's ends, as in --scale 0-1000.",
+    )
+
+
+def _are_strays(values: pd.Series, outside: pd.Series, low: int, high: int, whole: bool) -> bool:
+    """Whether the responses outside a common scale are typos or codes such as 99."""
+    inside, strays = values[~outside].dropna(), values[outside]
+    if len(strays) >= len(inside):
+        return False
+    if len(strays) <= STRAY_SHARE * len(inside):
+        # A scale's end that is seldom used is still its end: 0 of 0-5, 6 and 7 of 1-7.
+        wider = ((0, high), (low, 7))
+        return not any(low == 1 and strays.between(*ends).all() for ends in wider)
+    if (low, high) == (0, 1) and not whole:
+        return len(strays) <= 0.2 * len(inside)
+    far = np.minimum((strays - low).abs(), (strays - high).abs()) > max(high - low, MAX_POINTS)
+    return bool(strays.nunique() <= 2 < inside.nunique() and far.all())
