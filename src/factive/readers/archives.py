@@ -29,11 +29,11 @@ class Archive:
 def read_archive(archive: Archive, data: PathLike | None = None) -> pd.DataFrame:
     """The raw ratings of an archive in the folder `data`, or else of a cached download."""
     path = Path(data or cache_folder() / "megaattitude") / f"{archive.name}.zip"
-    if not path.is_file():
-        if data:
-            raise FactiveError(f"{path} is missing. Download {archive.url} and put it there.")
-        _download(archive, path)
-    if hashlib.sha256(path.read_bytes()).hexdigest() != archive.sha256:
+    if not data:
+        _download_once(archive, path)
+    elif not path.is_file():
+        raise FactiveError(f"{path} is missing. Download {archive.url} and put it there.")
+    elif hashlib.sha256(path.read_bytes()).hexdigest() != archive.sha256:
         raise FactiveError(
             f"{path} is damaged or not the official release: its checksum differs. "
             f"Replace it with {archive.url}."
@@ -42,14 +42,22 @@ def read_archive(archive: Archive, data: PathLike | None = None) -> pd.DataFrame
         return pd.read_csv(file, sep="\t", dtype={"participant": str})
 
 
-def _download(archive: Archive, path: Path) -> None:
+def _download_once(archive: Archive, path: Path) -> None:
+    """Pooch keeps a copy whose checksum is right, and fetches one that is missing or damaged."""
     import pooch
 
     try:
         pooch.retrieve(archive.url, archive.sha256, path.name, path.parent, progressbar=True)
     except (OSError, ValueError) as error:
-        cause = "its checksum differs" if type(error) is ValueError else type(error).__name__
         raise FactiveError(
-            f"Could not download {archive.url} ({cause}). Get that file another way and put it "
-            f"at {path}, or pass --data with the folder that holds it."
+            f"Could not download {archive.url} ({_cause(error)}). Get that file another way and "
+            f"put it at {path}, or pass --data with the folder that holds it."
         ) from error
+
+
+def _cause(error: OSError | ValueError) -> str:
+    if not isinstance(error, OSError):
+        return "its checksum differs"
+    if (response := getattr(error, "response", None)) is not None:
+        return f"the site answered {response.status_code}"
+    return error.strerror or "no connection"
