@@ -1,0 +1,173 @@
+"""What a `study.toml` may say. docs/design.md describes every key."""
+
+import re
+import tomllib
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import (
+    BeforeValidator,
+    Discriminator,
+    Field,
+    Tag,
+    ValidationError,
+    field_validator,
+    model_validator,
+)
+
+from factive.errors import FactiveError, listing
+from factive.files import PathLike
+from factive.grammar import Placeholders, parse_frame
+from factive.ratings.rules import Rules
+from factive.ratings.scales import Scale
+from factive.study import wording
+from factive.study.validation import Choice, Many, Section, Text, as_list, explain
+
+FORMAT = 1
+SPEC_FILE = "study.toml"
+SCALE_NAMES = {"slider": "0-1", "likert": "1-7", "yes/maybe/no": "no,maybe,yes"}
+
+Frame = Annotated[Text, BeforeValidator(lambda name: parse_frame(str(name)).name)]
+Inference = Choice[Literal["veridicality", "negraising", "belief", "desire"]]
+# Which of an item's two sentences are negated.
+Negation = Choice[Literal["neither", "antecedent", "consequent", "both"]]
+Wording = Annotated[
+    Annotated[Choice[Literal["particular", "someone", "letters", "dataset"]], Tag("<name>")]
+    | Annotated[Placeholders, Tag("<table>")],
+    Discriminator(lambda value: "<name>" if isinstance(value, str) else "<table>"),
+]
+
+
+class Items(Section):
+    """Either verbs to cross with the other keys, or a table of finished `pairs`."""
+
+    verbs: Many[Text] = ()
+    pairs: Text | None = None
+    frames: Many[Frame] = ("NP V that S",)
+    inferences: Many[Inference] = ("belief", "desire")
+    negation: Many[Negation] = ("neither", "antecedent")
+    targets: Many[Choice[Literal["subject", "object"]]] = ("subject", "object")
+    tenses: Many[Choice[Literal["past", "present"]]] = ("past",)
+    persons: Many[Choice[Literal["third", "first"]]] = ("third",)
+    placeholders: Wording = "particular"
+    min_acceptability: float | None = Field(None, ge=0, le=1)
+
+    @model_validator(mode="after")
+    def _one_source(self) -> Self:
+        if not self.verbs and not self.pairs:
+            raise ValueError('give verbs = ["know", "like"], or pairs = "pairs.csv"')
+        if self.pairs and (unused := sorted(self.model_fields_set - {"pairs"})):
+            raise ValueError(f"pairs are finished sentences, so remove {', '.join(unused)}")
+        return self
+
+
+class Lists(Section):
+    size: int = Field(24, ge=1)
+    participants: int = Field(10, ge=1, le=100_000)
+    checks: int = Field(4, ge=0, le=24)
+    max_per_verb: int | None = Field(None, ge=1)
+
+
+class Response(Section):
+    """`scale` is text for `ratings.scales`. An empty `acceptability` is not asked."""
+
+    scale: str = "0-1"
+    question: Text = wording.QUESTION
+    labels: tuple[str, str] = ("extremely unlikely", "extremely likely")
+    acceptability: str = ""
+    acceptability_labels: tuple[str, str] = ("very unnatural", "very natural")
+
+    @field_validator("scale", mode="before")
+    @classmethod
+    def _as_scale_text(cls, scale: Any) -> str:
+        text = ",".join(map(str, as_list(scale)))
+        try:
+            return str(
+                Scale.parse(SCALE_NAMES.get(re.sub(r"[\s,/-]+", "/", text.casefold()), text))
+            )
+        except FactiveError as error:
+            raise ValueError(f"{error} Or name one: {listing(SCALE_NAMES)}") from error
+
+
+class KnownPair(Section):
+    """A check: a pair whose answer lies at the `expected` end of the scale."""
+
+    antecedent: Text
+    consequent: Text
+    expected: Choice[Literal["high", "low"]]
+
+
+class Practice(KnownPair):
+    feedback: str = ""
+
+
+class Question(Section):
+    """A question about the participant, stored in the column `name`. No choices: free text."""
+
+    name: str
+    text: Text
+    choices: Many[Text] = ()
+    required: bool = True
+
+
+class Collection(Section):
+    completion_code: str = ""
+    completion_url: str = ""
+    timeout_minutes: float = Field(30, gt=0, allow_inf_nan=False)
+    hourly_pay: float = Field(12, ge=0, allow_inf_nan=False)
+    platform_fee: float = Field(0.33, ge=0, le=1)
+
+
+@dataclass(frozen=True)
+class Cleaning(Rules):
+    """In a study of ours, nobody is meant to take a second list."""
+
+    one_list: bool = True
+    require: dict[str, Annotated[list[str], BeforeValidator(as_list)]] = field(default_factory=dict)
+
+
+class Spec(Section):
+    """A study's settings."""
+
+    format: int = FORMAT
+    title: Text = "A study of how people understand sentences"
+    seed: int = Field(1, ge=0)
+    consent: str = wording.CONSENT
+    instructions: str = wording.INSTRUCTIONS
+    items: Items
+    lists: Lists = Lists()
+    response: Response = Response()
+    practice: tuple[Practice, ...] = ()
+    checks: tuple[KnownPair, ...] = ()
+    questions: tuple[Question, ...] = ()
+    collection: Collection = Collection()
+    cleaning: Cleaning = Cleaning()
+
+
+def load_spec(folder: PathLike) -> Spec:
+    """Read and check the `study.toml` in a study's folder."""
+    path = Path(folder) / SPEC_FILE
+    if not path.is_file():
+        raise FactiveError(
+            f"{folder} is not a study: it holds no {SPEC_FILE}. "
+            "Name a study's folder, or start one with `factive init`."
+        )
+    try:
+        settings = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+    except UnicodeDecodeError as error:
+        raise FactiveError(f"{path} is not UTF-8 text. Save it as UTF-8.") from error
+    except tomllib.TOMLDecodeError as error:
+        raise FactiveError(
+            f'{path} is not valid TOML: {error}. Text needs straight quotes, as in verbs = ["know"].'
+        ) from error
+    if isinstance(version := settings.get("format"), int) and version > FORMAT:
+        raise FactiveError(
+            f"{path} has format {version}, and this factive reads up to {FORMAT}. Upgrade factive."
+        )
+    try:
+        return Spec.model_validate(settings)
+    except ValidationError as error:
+        raise FactiveError(explain(error, Spec, path)) from error
+    except FactiveError as error:
+        raise FactiveError(f"{path}: {error}") from error
