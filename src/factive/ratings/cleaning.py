@@ -1,0 +1,188 @@
+"""Decide which participants and items to keep, and say why."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from factive.files import PathLike, write_text
+from factive.ratings.agreement import item_agreement, krippendorff_alpha, split_half_reliability
+from factive.ratings.exclusions import RULE_WORDS, excluding, judge_participants
+from factive.ratings.judgments import Ratings, is_simulated, is_test, keywords, read_responses
+from factive.ratings.rules import Rules
+from factive.ratings.scales import Scale
+from factive.tables import require_columns, write_table
+from factive.tables.cells import map_distinct
+
+FLAG_EXCESS = 1.645  # an item's variance is above the study's at the 5% level
+TABLES = ("kept", "exclusions", "participants", "items", "lists")
+
+
+@dataclass(frozen=True)
+class Cleaning:
+    """The result of `clean`."""
+
+    kept: pd.DataFrame
+    """The rows of the judgments that remain, unchanged, checks and practice among them."""
+    exclusions: pd.DataFrame
+    """participant, rule, value, reason: one row for each rule that a participant broke."""
+    participants: pd.DataFrame
+    """participant, list, n, checks, checks_failed, seconds, agreement, excluded."""
+    items: pd.DataFrame
+    """item, n, agreement, flagged, among the participants kept."""
+    lists: pd.DataFrame
+    """list, kept, excluded, needed: numbers of participants."""
+    alpha: float | None
+    """Krippendorff's alpha of the kept ratings, if they define it."""
+    split_half: float | None
+    """The split-half reliability of their item means, if they define it."""
+    scale: Scale
+    methods: str
+    """Sentences for a paper's methods section."""
+
+    def write(self, folder: PathLike) -> None:
+        """Write each table as CSV, and methods.txt, into a folder."""
+        for name in TABLES:
+            write_table(getattr(self, name), Path(folder, f"{name}.csv"))
+        write_text(Path(folder, "methods.txt"), self.methods + "\n")
+
+
+def clean(
+    judgments: pd.DataFrame,
+    rules: Rules | None = None,
+    scale: Scale | str | None = None,
+    *,
+    lists: Iterable[object] = (),
+    participants_per_list: int | None = None,
+    keep_repeats: bool = False,
+) -> Cleaning:
+    """Exclude participants by `rules`, flag items, and measure agreement. The input is unchanged.
+
+    `judgments` has participant, item and response, and may have kind, expected, seconds, list
+    and status. `lists` names lists that nobody may have taken yet. Without
+    `participants_per_list`, a list needs as many as were excluded from it.
+    """
+    rules = rules or Rules()
+    require_columns(judgments, ["participant"])
+    table = judgments if judgments.index.is_unique else judgments.reset_index(drop=True)
+    simulated = is_simulated(table)
+    who, status = table["participant"], keywords(table, "status", "ok")
+    standing = status == "ok"
+    judged = standing & (keywords(table, "kind", "test") != "practice")
+    answers = table if judged.all() else table[judged]
+    values, found = read_responses(answers, scale, keep_repeats)
+    people, exclusions = judge_participants(answers, values, found, rules)
+
+    # Someone with a preview or a repeat beside a good submission loses only those rows.
+    lapsed = ~standing & ~who.isin(people.index)
+    states = status[lapsed].astype(str).groupby(who[lapsed], observed=True).min()
+    exclusions = pd.concat([excluding("status", states, "submission is {}"), exclusions])
+    exclusions = exclusions.sort_values(
+        "participant", key=lambda ids: ids.astype(str), kind="stable"
+    )
+    keep = standing & ~who.isin(exclusions["participant"])
+
+    rated = keep[judged] & is_test(answers) & values.notna()
+    ratings = Ratings.encode(answers[rated], values[rated], found.points)
+    items = _describe_items(ratings)
+    if rules.drop_items and items["flagged"].any():
+        keep &= ~(table["item"].isin(items["item"][items["flagged"]]) & is_test(table))
+        rated &= keep[judged]
+        ratings = Ratings.encode(answers[rated], values[rated], found.points)
+    alpha, split_half = krippendorff_alpha(ratings), split_half_reliability(ratings)
+
+    places = _places(table, standing, exclusions)
+    participants = _describe_participants(people, places)
+    tables = [
+        exclusions.reset_index(drop=True),
+        participants,
+        items,
+        _count_lists(places, lists, participants_per_list),
+    ]
+    dropped = int(items["flagged"].sum()) if rules.drop_items else 0
+    methods = _methods(len(participants), exclusions, dropped, ratings, alpha, split_half)
+    if simulated:
+        tables = [part.assign(simulated=True) for part in tables]
+        methods = f"These data are simulated. {methods}"
+    exclusions, participants, items, counts = tables
+    kept = judgments[keep.to_numpy()]
+    return Cleaning(
+        kept, exclusions, participants, items, counts, alpha, split_half, found, methods
+    )
+
+
+def _describe_items(ratings: Ratings) -> pd.DataFrame:
+    """Flag items whose raters differ as much as ratings of different items do, beyond chance."""
+    agreement, excess = item_agreement(ratings)
+    return pd.DataFrame(
+        {
+            "item": ratings.items,
+            "n": np.bincount(ratings.item),
+            "agreement": agreement,
+            "flagged": (agreement <= 0) & (excess > FLAG_EXCESS),
+        }
+    )
+
+
+def _places(table: pd.DataFrame, standing: pd.Series, exclusions: pd.DataFrame) -> pd.DataFrame:
+    """One row for each list that a participant took: participant, list, excluded, kept."""
+    lists = map_distinct(table["list"], str, str) if "list" in table else ""
+    places = table[["participant"]].assign(list=lists, kept=standing).drop_duplicates()
+    places["excluded"] = places["participant"].isin(exclusions["participant"])
+    places["kept"] &= ~places["excluded"]
+    return places.groupby(["participant", "list"], observed=True, as_index=False).any()
+
+
+def _describe_participants(people: pd.DataFrame, places: pd.DataFrame) -> pd.DataFrame:
+    everyone = places.drop_duplicates("participant").set_index("participant")[["list", "excluded"]]
+    named = places[places["list"] != ""]
+    everyone["list"] = named["list"].add(" ").groupby(named["participant"]).sum()
+    table = everyone[["list"]].fillna("").astype(str).join(people)
+    table["list"] = table["list"].str.strip()
+    counts = ["n", "checks", "checks_failed"]
+    table[counts] = table[counts].astype(float).fillna(0).astype(int)
+    table["excluded"] = everyone["excluded"]
+    return table.rename_axis("participant").reset_index()
+
+
+def _count_lists(places: pd.DataFrame, lists: Iterable[object], wanted: int | None) -> pd.DataFrame:
+    counts = places[places["list"] != ""].groupby("list")[["kept", "excluded"]].sum()
+    names = sorted({*counts.index, *map(str, lists)}, key=lambda name: (len(name), name))
+    counts = counts.reindex(names, fill_value=0)
+    counts["needed"] = counts["excluded"] if wanted is None else wanted - counts["kept"]
+    return counts.clip(lower=0).rename_axis("list").reset_index()
+
+
+def _methods(
+    recruited: int,
+    exclusions: pd.DataFrame,
+    dropped_items: int,
+    ratings: Ratings,
+    alpha: float | None,
+    split_half: float | None,
+) -> str:
+    # Each person counts once, under the first rule that they broke, so that the numbers add up.
+    counts = exclusions.drop_duplicates("participant")["rule"].value_counts()
+    reasons = [
+        f"{counts[rule]:,} for {words}" for rule, words in RULE_WORDS.items() if rule in counts
+    ]
+    text = f"Of {recruited:,} participants, we excluded "
+    text += f"{counts.sum():,} ({', '.join(reasons)})" if reasons else "none"
+    if dropped_items:
+        text += f", and we dropped {dropped_items:,} items of low agreement"
+    text += (
+        f", leaving {len(ratings.value):,} ratings of {len(ratings.items):,} items "
+        f"by {len(ratings.participants):,} participants"
+    )
+    if alpha is not None:
+        text += (
+            f"; Krippendorff's α ({'ordinal' if ratings.points else 'interval'}) was {alpha:.2f}"
+        )
+    if split_half is not None:
+        text += (
+            f", and the split-half reliability of the item means was {split_half:.2f} "
+            "(Spearman-Brown corrected)"
+        )
+    return f"{text}."

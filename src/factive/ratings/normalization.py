@@ -1,0 +1,140 @@
+"""One score per item, with its standard error, from many participants' ratings."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from factive.errors import FactiveError, did_you_mean, listing
+from factive.ratings.averages import plain_means, z_scores
+from factive.ratings.estimates import Estimates
+from factive.ratings.judgments import (
+    Floats,
+    Ratings,
+    is_simulated,
+    is_test,
+    keywords,
+    read_responses,
+)
+from factive.ratings.scales import Scale
+from factive.tables import ITEM_COLUMNS
+
+METHODS: dict[str, Callable[[Ratings], Estimates]] = {
+    "auto": z_scores,
+    "z": z_scores,
+    "mean": plain_means,
+}
+
+
+@dataclass(frozen=True)
+class Normalization:
+    """The result of `fit_ratings`."""
+
+    scores: pd.DataFrame
+    """item, score, se, n, low, high, latent, and the item's columns."""
+    participants: pd.DataFrame
+    """participant, n, shift, scale, noise, and the method's own parameters.
+
+    On 0 to 1, a participant's response is about 0.5 + shift + scale · (score − 0.5), and
+    departs from that with sd `noise`.
+    """
+    scale: Scale
+    method: str
+    notes: list[str]
+    """What was left out, and what limits the scores."""
+
+
+def normalize(
+    judgments: pd.DataFrame,
+    method: str = "auto",
+    scale: Scale | str | None = None,
+    *,
+    keep_repeats: bool = False,
+) -> pd.DataFrame:
+    """Score each item from 0 to 1: the scores table of `fit_ratings`."""
+    return fit_ratings(judgments, method, scale, keep_repeats=keep_repeats).scores
+
+
+def fit_ratings(
+    judgments: pd.DataFrame,
+    method: str = "auto",
+    scale: Scale | str | None = None,
+    *,
+    keep_repeats: bool = False,
+) -> Normalization:
+    """Estimate a typical participant's expected response to each item, and how each one rates.
+
+    `judgments` has the columns participant, item and response. Checks, practice (`kind`) and
+    rows whose `status` is not ok are left out. `method` is `auto`, `ordinal`, `kl`, `z` or
+    `mean`. Without `scale`, the evident one is taken. `keep_repeats` accepts identical rows.
+    """
+    if method not in METHODS:
+        raise FactiveError(
+            f"No method is named {method!r}.{did_you_mean(method, METHODS)} "
+            f"The methods are: {listing(METHODS)}."
+        )
+    usable = is_test(judgments) & (keywords(judgments, "status", "ok") == "ok")
+    table = judgments if usable.all() else judgments[usable.to_numpy()]
+    values, found = read_responses(table, scale, keep_repeats)
+    rated = values.notna().to_numpy()
+    if not rated.any():
+        raise FactiveError(
+            f"{judgments.attrs.get('source', 'The table')} has no ratings to score: every row is "
+            "unanswered, a check, practice, or has a status other than ok."
+        )
+    if not rated.all():
+        table, values = table[rated], values[rated]
+    ratings = Ratings.encode(table, values, found.points)
+    left_out = {
+        "checks, practice or not of status ok": (~usable).sum(),
+        "unanswered": (~rated).sum(),
+    }
+    notes = [f"Left out {n:,} rows that are {why}." for why, n in left_out.items() if n]
+    estimates = METHODS[method](ratings)
+    scores = _scores_table(ratings, estimates, table)
+    participants = _participants_table(ratings, estimates.score).assign(**estimates.parameters)
+    if is_simulated(table):
+        scores["simulated"] = participants["simulated"] = True
+    return Normalization(scores, participants, found, method, notes)
+
+
+def _scores_table(ratings: Ratings, estimates: Estimates, table: pd.DataFrame) -> pd.DataFrame:
+    scores = pd.DataFrame(
+        {
+            "item": ratings.items,
+            "score": estimates.score,
+            "se": estimates.se,
+            "n": np.bincount(ratings.item),
+            "low": estimates.low,
+            "high": estimates.high,
+            "latent": estimates.latent,
+        }
+    )
+    described = [name for name in ITEM_COLUMNS if name in table]
+    if not described:
+        return scores
+    variants = table[["item", *described]].drop_duplicates()
+    # Where an item's rows spell a column in two ways, row order must not choose between them.
+    variants = variants.sort_values(described, key=lambda cells: cells.astype(str))
+    return scores.merge(variants.drop_duplicates("item"), on="item", how="left")
+
+
+def _participants_table(ratings: Ratings, score: Floats) -> pd.DataFrame:
+    """Regress each participant's responses on the scores."""
+    who, count = ratings.participant, ratings.by_participant()
+    x, y = score[ratings.item] - 0.5, ratings.value - 0.5
+    mean_x, mean_y = ratings.by_participant(x) / count, ratings.by_participant(y) / count
+    dx, dy = x - mean_x[who], y - mean_y[who]
+    # A little weight on a slope of 1 settles those who saw no spread of scores.
+    slope = (ratings.by_participant(dx * dy) + 0.02) / (ratings.by_participant(dx**2) + 0.02)
+    squares = ratings.by_participant((dy - slope[who] * dx) ** 2)
+    return pd.DataFrame(
+        {
+            "participant": ratings.participants,
+            "n": np.bincount(who),
+            "shift": mean_y - slope * mean_x,
+            "scale": slope,
+            "noise": np.sqrt(squares / np.maximum(count - 2, 1)),
+        }
+    )
