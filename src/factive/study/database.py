@@ -1,0 +1,124 @@
+"""The file in which `factive serve` stores responses: its format, and reading it as judgments."""
+
+import json
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+import pandas as pd
+
+from factive.errors import FactiveError
+from factive.files import PathLike
+
+DATABASE_FILE = "responses.sqlite"
+FORMAT = 1
+
+SCHEMA = f"""
+BEGIN;
+-- The design as it was shown, so that responses keep their meaning whatever becomes of lists.csv.
+CREATE TABLE design (scale TEXT NOT NULL);
+CREATE TABLE items (
+    list TEXT NOT NULL,
+    position INTEGER NOT NULL,
+    columns TEXT NOT NULL,  -- JSON: the row of lists.csv
+    PRIMARY KEY (list, position)
+) WITHOUT ROWID;
+CREATE TABLE participants (
+    participant TEXT PRIMARY KEY,  -- a pseudonym
+    list TEXT NOT NULL,
+    positions TEXT NOT NULL,  -- JSON: the list's positions, in the order shown
+    answered INTEGER NOT NULL DEFAULT 0,
+    started REAL NOT NULL,  -- this and the next two are Unix times
+    seen REAL NOT NULL,
+    finished REAL,
+    answers TEXT NOT NULL DEFAULT '{{}}'  -- JSON: to the questions about the participant
+);
+CREATE TABLE tokens (
+    digest BLOB PRIMARY KEY,  -- SHA-256 of a secret that only the participant has
+    participant TEXT NOT NULL
+) WITHOUT ROWID;
+CREATE TABLE responses (
+    participant TEXT NOT NULL,
+    trial INTEGER NOT NULL,
+    position INTEGER NOT NULL,
+    response TEXT NOT NULL,
+    acceptability TEXT,
+    seconds REAL NOT NULL,
+    PRIMARY KEY (participant, trial)
+) WITHOUT ROWID;
+PRAGMA user_version = {FORMAT};
+COMMIT;
+"""
+
+
+@contextmanager
+def open_database(folder: PathLike) -> Iterator[sqlite3.Connection]:
+    """Connect to a study's database, refusing one that is damaged or of a newer format."""
+    path = Path(folder) / DATABASE_FILE
+    try:
+        with closing(sqlite3.connect(path, isolation_level=None)) as database:
+            if (version := format_of(database)) > FORMAT:
+                raise FactiveError(
+                    f"{path} has format {version}, and this factive reads up to {FORMAT}. "
+                    "Upgrade factive."
+                )
+            if not version and database.execute("SELECT 1 FROM sqlite_master").fetchone():
+                raise FactiveError(f"{path} was not made by factive. Move it out of the study.")
+            yield database
+    except sqlite3.Error as error:
+        raise FactiveError(
+            f"Cannot use {path}: {error}. Check that the folder is writable and its disk has "
+            "room, or restore the file from a copy."
+        ) from error
+
+
+def format_of(database: sqlite3.Connection) -> int:
+    """The format version of a database; 0 until its tables are made."""
+    return int(database.execute("PRAGMA user_version").fetchone()[0])
+
+
+def read_responses(folder: PathLike) -> pd.DataFrame | None:
+    """The responses that the server has stored, as judgments; None if there are none.
+
+    Safe while the server runs. `status` is `incomplete` for a participant who has not finished,
+    and each question about the participant is a column.
+    """
+    path = Path(folder) / DATABASE_FILE
+    if not path.exists():
+        return None
+    with open_database(folder) as database:
+        if not format_of(database):
+            return None
+        database.execute("BEGIN")  # the three tables as of one moment
+        responses = pd.read_sql("SELECT * FROM responses", database)
+        if responses.empty:
+            return None
+        people = database.execute(
+            "SELECT participant, list, finished, answers FROM participants ORDER BY started"
+        ).fetchall()
+        shown = database.execute("SELECT position, columns FROM items").fetchall()
+
+    items = pd.DataFrame([json.loads(row) | {"position": position} for position, row in shown])
+    participants = pd.DataFrame(
+        [
+            {"participant": name, "list": list_, "status": "ok" if finished else "incomplete"}
+            for name, list_, finished, _ in people
+        ]
+    )
+    answers = pd.DataFrame(
+        [json.loads(row[-1]) for row in people], index=participants["participant"]
+    )
+    if responses["acceptability"].isna().all():
+        responses = responses.drop(columns="acceptability")
+    # An item's own `acceptability`, say, gives way to what the participant answered.
+    items = items.drop(columns=items.columns.intersection([*responses, "status"]).drop("position"))
+    judgments = (
+        participants.merge(responses, on="participant")
+        .merge(items, on=["list", "position"], how="left")
+        .join(answers.fillna(""), on="participant", rsuffix="_answer")
+    )
+    first = ["participant", "item", "response", "list", "kind", "trial", "seconds", "status"]
+    judgments = judgments[[*first, *judgments.columns.drop([*first, "position"])]]
+    judgments.attrs["source"] = str(path)
+    return judgments
