@@ -1,13 +1,14 @@
 """Decide which participants and items to keep, and say why."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
-from factive.files import PathLike, write_text
+from factive.errors import FactiveError
+from factive.files import PathLike, guard_output, write_text
 from factive.ratings.agreement import item_agreement, krippendorff_alpha, split_half_reliability
 from factive.ratings.exclusions import RULE_WORDS, excluding, judge_participants
 from factive.ratings.judgments import Ratings, is_simulated, is_test, keywords, read_responses
@@ -17,7 +18,14 @@ from factive.tables import require_columns, write_table
 from factive.tables.cells import map_distinct
 
 FLAG_EXCESS = 1.645  # an item's variance is above the study's at the 5% level
-TABLES = ("kept", "exclusions", "participants", "items", "lists")
+# The tables that cleaning writes, each with columns by which a rerun knows it as its own.
+TABLES = {
+    "kept": ("participant", "item", "response"),
+    "exclusions": ("participant", "rule", "reason"),
+    "participants": ("participant", "agreement", "excluded"),
+    "items": ("item", "agreement", "flagged"),
+    "lists": ("list", "kept", "needed"),
+}
 
 
 @dataclass(frozen=True)
@@ -47,6 +55,17 @@ class Cleaning:
         for name in TABLES:
             write_table(getattr(self, name), Path(folder, f"{name}.csv"))
         write_text(Path(folder, "methods.txt"), self.methods + "\n")
+
+
+def guard_folder(folder: PathLike, *, force: bool = False, inputs: Sequence[PathLike] = ()) -> None:
+    """Refuse a folder in which `Cleaning.write` would replace anything but its earlier result."""
+    if Path(folder).is_file() or Path(folder).suffix.lower() in (".csv", ".tsv", ".xlsx"):
+        raise FactiveError(f"{folder} names a file. Cleaning writes several: name a folder.")
+    for name, columns in TABLES.items():
+        guard_output(Path(folder, f"{name}.csv"), force=force, columns=columns, inputs=inputs)
+    if not Path(folder, "exclusions.csv").exists():
+        for name in ("kept.csv", "methods.txt"):
+            guard_output(Path(folder, name), force=force)
 
 
 def clean(

@@ -7,8 +7,10 @@ import numpy as np
 import pandas as pd
 
 from factive.errors import FactiveError, did_you_mean, listing
+from factive.files import PathLike
 from factive.ratings.averages import plain_means, z_scores
 from factive.ratings.estimates import Estimates
+from factive.ratings.item_columns import item_columns
 from factive.ratings.judgments import (
     Floats,
     Ratings,
@@ -18,7 +20,7 @@ from factive.ratings.judgments import (
     read_responses,
 )
 from factive.ratings.scales import Scale
-from factive.tables import ITEM_COLUMNS
+from factive.tables import write_table
 
 METHODS: dict[str, Callable[[Ratings], Estimates]] = {
     "auto": z_scores,
@@ -43,6 +45,11 @@ class Normalization:
     method: str
     notes: list[str]
     """What was left out, and what limits the scores."""
+
+    def write(self, scores: PathLike, participants: PathLike) -> None:
+        """Write the two tables."""
+        write_table(self.scores, scores)
+        write_table(self.participants, participants)
 
 
 def normalize(
@@ -111,13 +118,7 @@ def _scores_table(ratings: Ratings, estimates: Estimates, table: pd.DataFrame) -
             "latent": estimates.latent,
         }
     )
-    described = [name for name in ITEM_COLUMNS if name in table]
-    if not described:
-        return scores
-    variants = table[["item", *described]].drop_duplicates()
-    # Where an item's rows spell a column in two ways, row order must not choose between them.
-    variants = variants.sort_values(described, key=lambda cells: cells.astype(str))
-    return scores.merge(variants.drop_duplicates("item"), on="item", how="left")
+    return scores.join(item_columns(table, ratings.items))
 
 
 def _participants_table(ratings: Ratings, score: Floats) -> pd.DataFrame:

@@ -66,6 +66,10 @@ class Scale:
         short = f"{self.low:g}{dash}{self.high:g}"
         return short if Scale.parse(short) == self else f"{self.low:.1f}{dash}{self.high:.1f}"
 
+    def describe(self) -> str:
+        """The scale in words, for a summary."""
+        return f"{self} ({f'{self.points} ordered levels' if self.points else 'a slider'})"
+
     @property
     def levels(self) -> tuple[str, ...]:
         """The possible answers as text, from low to high; none for a slider."""

@@ -1,0 +1,68 @@
+"""`factive normalize`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from factive.cli.common import Force
+from factive.cli.ratings_input import (
+    Column,
+    KeepRepeats,
+    ScaleText,
+    Source,
+    read_ratings,
+    refuse_for_study,
+)
+
+
+def command(
+    source: Source,
+    output: Annotated[
+        Path | None,
+        typer.Option("--output", "-o", help="By default STUDY/scores.csv or FILE_scores.csv."),
+    ] = None,
+    method: Annotated[str, typer.Option(help="auto, ordinal, kl, z or mean.")] = "auto",
+    scale: ScaleText = None,
+    participant: Column = None,
+    item: Column = None,
+    response: Column = None,
+    keep_repeats: KeepRepeats = False,
+    force: Force = False,
+) -> None:
+    """Give each item one score from 0 to 1, with a standard error and a 95% interval.
+
+    A study is cleaned first; a file is taken as it is. The participants' parameters are written
+    beside the scores.
+    """
+    from factive.files import guard_output
+    from factive.ratings.normalization import fit_ratings
+
+    is_study = source.is_dir()
+    if is_study and output is None:
+        output, beside = source / "scores.csv", source / "participants.csv"
+    else:
+        output = output or source.parent / f"{source.stem}_scores.csv"
+        beside = output.parent / f"{output.stem}_participants{output.suffix}"
+    inputs = [source / "judgments.csv" if is_study else source]
+    guard_output(output, force=force, columns=["item", "score", "se", "latent"], inputs=inputs)
+    guard_output(beside, force=force, columns=["participant", "shift", "noise"], inputs=inputs)
+
+    columns = {"participant": participant, "item": item, "response": response}
+    if is_study:
+        from factive.study.results import study_results
+
+        refuse_for_study(scale=scale, keep_repeats=keep_repeats, **columns)
+        cleaning, fit = study_results(source, method)
+        print(cleaning.methods)
+    else:
+        fit = fit_ratings(read_ratings(source, **columns), method, scale, keep_repeats=keep_repeats)
+    fit.write(output, beside)
+
+    scores = fit.scores
+    print(f"Scale: {fit.scale.describe()}. Method: {fit.method}.", *fit.notes, sep="\n")
+    print(
+        f"Scored {len(scores):,} items from {scores['n'].sum():,} ratings by "
+        f"{len(fit.participants):,} participants; median standard error "
+        f"{scores['se'].median():.3f}.\nWrote {output} and {beside}."
+    )
