@@ -1,4 +1,8 @@
 from .errors import FactiveError as FactiveError
+from .lexicon import build_lexicon as build_lexicon
+from .lexicon import build_pilots as build_pilots
+from .lexicon import load_lexicon as load_lexicon
+from .lexicon import load_pilots as load_pilots
 from .ratings.cleaning import Cleaning as Cleaning
 from .ratings.cleaning import clean as clean
 from .ratings.normalization import Normalization as Normalization
