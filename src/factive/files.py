@@ -5,6 +5,7 @@ import shutil
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from tempfile import TemporaryFile
 from uuid import uuid4
 
 from platformdirs import user_cache_path
@@ -34,9 +35,7 @@ def replacing(path: PathLike) -> Iterator[Path]:
             shutil.copymode(target, scratch)
         scratch.replace(target)
     except OSError as error:
-        raise FactiveError(
-            f"Cannot write {path}: {error.strerror}. Choose another place, or fix this one."
-        ) from error
+        raise _cannot_write(path, error) from error
     finally:
         if scratch.exists():
             scratch.unlink()
@@ -48,19 +47,37 @@ def write_text(path: PathLike, text: str) -> None:
         scratch.write_text(text, encoding="utf-8")
 
 
+def check_writable(path: PathLike) -> None:
+    """Refuse a file that could not be made, so that long work is not done in vain."""
+    nearest = next(folder for folder in Path(path).absolute().parents if folder.exists())
+    try:
+        TemporaryFile(dir=nearest).close()
+    except OSError as error:
+        raise _cannot_write(path, error) from error
+
+
+def _cannot_write(path: PathLike, error: OSError) -> FactiveError:
+    return FactiveError(
+        f"Cannot write {path}: {error.strerror}. Choose another place, or fix this one."
+    )
+
+
 def guard_output(
     path: PathLike,
     *,
     force: bool = False,
     columns: Collection[str] = (),
+    without: Collection[str] = (),
     inputs: Iterable[PathLike] = (),
 ) -> None:
     """Refuse, before any work, an output that would destroy something.
 
     A rerun may replace its own earlier result: a page made by factive, or a table that has all
-    of `columns`. Any other file takes `force`, and an input is never replaced.
+    of `columns` and none of `without`. Any other file takes `force`, and an input is never
+    replaced.
     """
     target = Path(path)
+    check_writable(path)
     if not target.exists():
         return
     if target.is_dir():
@@ -71,8 +88,9 @@ def guard_output(
         raise FactiveError(f"{path} is also the input. Name another file for the output.")
     with target.open(encoding="utf-8-sig", errors="replace") as file:
         start = file.read(4096)
-    header = start.partition("\n")[0].replace("\t", ",").split(",")
-    ours = GENERATOR_TAG in start or (columns and set(columns) <= set(header))
+    header = set(start.partition("\n")[0].replace("\t", ",").split(","))
+    ours = header.issuperset(columns) and header.isdisjoint(without) if columns else False
+    ours = ours or GENERATOR_TAG in start
     if start and not ours and not force:
         raise FactiveError(
             f"{path} exists and is not an earlier result of this command. "
