@@ -1,5 +1,6 @@
 """What a cell's text means: missing, a number, or text that a spreadsheet would run."""
 
+import math
 import re
 from collections.abc import Callable, Hashable
 
@@ -8,7 +9,10 @@ import pandas as pd
 
 from factive.errors import FactiveError
 
-MISSING = frozenset({"", "na", "n/a", "#n/a", "<na>", "nan", "null", "none", "-", "—", "."})
+MISSING = frozenset({"", "na", "n/a", "#n/a", "<na>", "nan", "null", "-", "–", "—", "."})
+
+# pandas' `str`, stored so that equal cells share one string even where pyarrow is installed.
+TEXT = pd.StringDtype("python", na_value=np.nan)
 
 _NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?")
 _THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}(,\d{3})+")
@@ -26,13 +30,17 @@ def map_distinct(column: pd.Series, convert: Callable[[str], object], dtype: typ
     codes, cells = pd.factorize(column)
     # A missing cell has code -1, and so takes the last entry.
     converted = [*(convert(str(cell)) for cell in cells.tolist()), convert("")]
-    values = np.array(converted, dtype=object if dtype is str else dtype)[codes]
-    return pd.Series(values, index=column.index, name=column.name, dtype=dtype)
+    values = pd.array(converted, TEXT) if dtype is str else np.array(converted, dtype)
+    return pd.Series(values.take(codes), column.index, name=column.name, copy=False)
 
 
 def is_missing(column: pd.Series) -> pd.Series:
     """Which cells of a column of values (never of ids) hold no answer."""
-    return map_distinct(column, lambda cell: cell.strip().casefold() in MISSING, bool)
+    words = {str(cell).strip().casefold() for cell in column.dropna().unique()} - MISSING
+    # "None" is a gap among numbers, but an answer beside "some" and "all".
+    among_numbers = "none" in words and all(w == "none" or w[-1].isdigit() for w in words)
+    missing = MISSING | {"none"} if among_numbers else MISSING
+    return map_distinct(column, lambda cell: cell.strip().casefold() in missing, bool)
 
 
 def parse_numbers(table: pd.DataFrame, column: str) -> pd.Series:
@@ -53,12 +61,13 @@ def parse_numbers(table: pd.DataFrame, column: str) -> pd.Series:
         )
 
     def parse(cell: str) -> float:
-        if cell.strip().casefold() in MISSING:
+        text = cell.strip().casefold()
+        if text in MISSING or text == "none":
             return np.nan
-        digits = cell.replace(",", ".").replace("−", "-").removesuffix("%").strip()
-        if not _NUMBER.fullmatch(digits):
+        digits = text.replace(",", ".").replace("−", "-").removesuffix("%").strip()
+        if not _NUMBER.fullmatch(digits) or math.isinf(float(digits)):
             raise refuse(cell, "is not a number. Correct the cell, or empty it.")
-        return float(digits) / (100 if cell.endswith("%") else 1)
+        return float(digits) / (100 if text.endswith("%") else 1)
 
     return map_distinct(cells, parse, float)
 
@@ -68,6 +77,7 @@ def escape_formula(cell: str) -> str:
     return f"'{cell}" if _FORMULA.match(cell) and not _NUMBER.fullmatch(cell) else cell
 
 
-def unescape_formula(cell: str) -> str:
-    """Undo `escape_formula`."""
+def clean_cell(cell: str) -> str:
+    """Trim a cell, also of the byte order mark inside joined files, and undo `escape_formula`."""
+    cell = cell.removeprefix("\ufeff").strip()
     return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell

@@ -1,7 +1,7 @@
 """The columns that factive's tables share, and how a typed header maps onto them."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 import pandas as pd
 
@@ -22,7 +22,7 @@ ITEM_COLUMNS = (
 )
 KNOWN_COLUMNS = (
     *("participant", "item", "response", "list", "kind", "expected", "trial", "seconds"),
-    *("status", "simulated", "acceptability", "polarity"),
+    *("status", "simulated", "acceptability", "polarity", "scale"),
     *("score", "se", "n", "low", "high", "latent"),
     *ITEM_COLUMNS,
 )
@@ -30,7 +30,24 @@ KNOWN_COLUMNS = (
 
 def column_key(header: str) -> str:
     """Reduce a header to what tells it from others: `Antecedent Polarity` is one with ours."""
-    return re.sub(r"[\s_.-]+", "_", header.strip().casefold())
+    return re.sub(r"[\s_.-]+", "_", header.casefold()).strip("_:")
+
+
+def name_columns(header: list[str], spelling: Mapping[str, str]) -> list[str]:
+    """Give the columns in `spelling` (our name to the file's) our names, and each a name."""
+    renamed_last = sorted(spelling, key=lambda name: spelling[name] != name)
+    ours = {column_key(spelling[name]): name for name in renamed_last}
+    names: dict[str, None] = {}
+    for position, cell in enumerate(header, 1):
+        key = column_key(cell)
+        name = ours.get(key, cell) or f"unnamed_{position}"
+        # A column whose name the user gave to another one steps aside.
+        if key in spelling and key not in ours:
+            name += f"_{position}"
+        while name in names:
+            name += f"_{position}"
+        names[name] = None
+    return list(names)
 
 
 def missing_columns_error(

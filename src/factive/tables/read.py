@@ -1,34 +1,22 @@
-"""Read a CSV, TSV or spreadsheet into text cells, finding its separator and header."""
+"""Read a CSV, TSV or spreadsheet into DataFrames of text cells."""
 
-import csv
+import os
 import re
-from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from io import StringIO
-from itertools import islice
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
 from factive.errors import FactiveError
 from factive.files import PathLike
-from factive.tables.cells import map_distinct, unescape_formula
-from factive.tables.columns import KNOWN_COLUMNS, column_key, missing_columns_error
+from factive.tables import layout as layouts
+from factive.tables.cells import TEXT, clean_cell
+from factive.tables.columns import KNOWN_COLUMNS, column_key, missing_columns_error, name_columns
+from factive.tables.layout import SPREADSHEET_SUFFIXES, Layout
 
-SPREADSHEET_SUFFIXES = (".xlsx", ".xlsm", ".xls", ".ods")
-SEPARATORS = (",", "\t", ";", "|")
-HEADER_SEARCH_ROWS = 50
-HEADER_SEARCH_CHARACTERS = 130_000  # under the csv module's limit for one field
 CHUNK_ROWS = 200_000
-
-
-@dataclass(frozen=True)
-class _Header:
-    position: int
-    cells: list[str]
-    # How well it fits: the number of required columns in it, then its width.
-    fit: tuple[int, int]
+CHUNK_CELLS = 4_000_000
 
 
 def read_table(
@@ -56,164 +44,133 @@ def stream_table(
     """Yield what `read_table` reads in chunks, for a CSV or TSV file in constant memory."""
     file = Path(path)
     spelling = {name: name for name in (*required, *KNOWN_COLUMNS)} | dict(columns or {})
-    needed = [spelling[name] for name in dict.fromkeys([*required, *(columns or {})])]
-    keys = {column_key(name) for name in needed}
-    try:
+    needed = {name: spelling[name] for name in [*required, *(columns or {})]}
+    keys = set(map(column_key, needed.values()))
+    with layouts.reading(path):
         if file.suffix.lower() in SPREADSHEET_SUFFIXES:
-            header, chunks = _open_spreadsheet(file, keys)
+            layout, chunks = _open_spreadsheet(file, keys)
         else:
-            header, chunks = _open_text(file, keys, chunk_rows)
-        present = {column_key(cell) for cell in header.cells}
-        if missing := [name for name in needed if column_key(name) not in present]:
-            raise missing_columns_error(str(path), missing, filter(None, header.cells))
-        names = _name_columns(header.cells, spelling, needed, file)
+            with file.open(encoding="utf-8-sig", newline="") as text:
+                layout = layouts.find_layout(text.read(layouts.SAMPLE_CHARACTERS), keys, path)
+            chunks = _text_chunks(file, layout, chunk_rows)
+        if not layout.header:
+            raise layouts.empty_error(path)
+        places = _place_columns(layout.header, needed, file)
+        names = name_columns(layout.header, spelling)
+        # One column of the file may serve as two of ours.
+        places = {name: place for place, name in enumerate(names)} | places
         rows = 0
         for chunk in chunks:
-            tidy = _tidy(chunk, header, names, file)
+            tidy = _tidy(chunk, layout.header, places, file)
             rows += len(tidy)
             if len(tidy):
                 yield tidy
         if not rows:
             raise FactiveError(f"{path} has a header but no rows. Is it the right file?")
-    except OSError as error:
-        raise FactiveError(f"Cannot read {path}: {error.strerror}. Check the path.") from error
-    except UnicodeDecodeError as error:
-        raise FactiveError(
-            f"{path} is not UTF-8 text. Save it as 'CSV UTF-8' or as .xlsx."
-        ) from error
-    except (pd.errors.ParserError, csv.Error) as error:
-        raise _malformed(file, str(error)) from error
 
 
-def _malformed(file: Path, detail: str) -> FactiveError:
-    if ragged := re.search(r"in line (\d+), saw", detail):
-        return FactiveError(
-            f"{file}, row {ragged[1]}: more cells than the header has. "
-            "Put quotes around text that holds the separator."
-        )
-    if unclosed := re.search(r"starting at row (\d+)", detail):
-        return FactiveError(
-            f"{file}, row {int(unclosed[1]) + 1}: a quote is never closed. "
-            "Close it, or get the whole file if this one is cut short."
-        )
-    return FactiveError(f"{file} is not a table ({detail.strip()}). Give a CSV, TSV or .xlsx file.")
+def _place_columns(header: list[str], needed: Mapping[str, str], file: Path) -> dict[str, int]:
+    keys = [column_key(cell) for cell in header]
+    if missing := [typed for typed in needed.values() if column_key(typed) not in keys]:
+        raise missing_columns_error(str(file), missing, filter(None, header))
+    for typed in needed.values():
+        if keys.count(column_key(typed)) > 1:
+            raise FactiveError(f"{file} has two columns named {typed!r}. Rename or remove one.")
+    return {name: keys.index(column_key(typed)) for name, typed in needed.items()}
 
 
-def _find_header(rows: list[list[str]], keys: Collection[str]) -> _Header:
-    """The first row with the most required names; failing those, the first that is not a title."""
-    widths = [sum(bool(cell.strip()) for cell in row) for row in rows]
-    if not any(widths):
-        return _Header(0, [], (-1, 0))
-    found = [len({column_key(cell) for cell in row} & set(keys)) for row in rows]
-    if any(found):
-        position = max(range(len(rows)), key=lambda row: (found[row], widths[row] > 1))
-    else:
-        usual = Counter(filter(None, widths)).most_common(1)[0][0]
-        position = next(row for row, width in enumerate(widths) if width > usual / 2)
-    cells = [unescape_formula(cell.strip()) for cell in rows[position]]
-    return _Header(position, cells, (found[position], widths[position]))
-
-
-def _open_text(
-    file: Path, keys: Collection[str], chunk_rows: int
-) -> tuple[_Header, Iterator[pd.DataFrame]]:
-    with file.open(encoding="utf-8-sig", newline="") as text:
-        start = text.read(HEADER_SEARCH_CHARACTERS)
-    if "\0" in start:
-        raise FactiveError(f"{file} is not UTF-8 text. Save it as 'CSV UTF-8' or as .xlsx.")
-
-    def header_with(separator: str) -> _Header:
-        rows = csv.reader(StringIO(start, newline=""), delimiter=separator, skipinitialspace=True)
-        return _find_header(list(islice(rows, HEADER_SEARCH_ROWS)), keys)
-
-    separator = max(SEPARATORS, key=lambda candidate: header_with(candidate).fit)
-    header = header_with(separator)
-    if not header.cells:
-        raise FactiveError(f"{file} is empty. Give a table with a header and rows.")
-
-    def chunks() -> Iterator[pd.DataFrame]:
+def _text_chunks(file: Path, layout: Layout, chunk_rows: int) -> Iterator[pd.DataFrame]:
+    # Columns to spare take trailing separators, and show a row that is too long.
+    width = max([len(layout.header), *layout.lengths]) + 1
+    try:
         with pd.read_csv(
             file,
-            sep=separator,
+            sep=layout.separator,
             encoding="utf-8-sig",
             compression=None,
-            # One column to spare takes a trailing separator, and shows a row that is too long.
-            names=range(len(header.cells) + 1),
+            names=range(width),
             index_col=False,
-            skiprows=header.position,
+            skiprows=layout.position,
             dtype=object,
             na_filter=False,
             skip_blank_lines=False,
             skipinitialspace=True,
-            chunksize=chunk_rows,
+            low_memory=False,
+            chunksize=min(chunk_rows, CHUNK_CELLS // width + 1),
         ) as reader:
             for chunk in reader:
-                yield chunk.set_axis(chunk.index + header.position + 1)
+                chunk.index += layout.position + 1
+                yield chunk
+    except pd.errors.ParserError as error:
+        raise _malformed(file, str(error)) from error
+    _check_end(file, layout, chunk.iloc[-1])
 
-    return header, chunks()
+
+def _check_end(file: Path, layout: Layout, last: pd.Series) -> None:
+    """pandas pads short rows, so the last one's length is read off the file's final bytes."""
+    with file.open("rb") as data:
+        data.seek(-min(file.stat().st_size, 3 * len(last)), os.SEEK_END)
+        tail = data.read()
+    filled, separator = np.flatnonzero(last != ""), layout.separator.encode()
+    if len(filled) and not tail.endswith((b"\n", b"\r")):
+        empty = tail[len(tail.rstrip(separator + b'" ')) :].count(separator)
+        if layout.is_cut_short(filled[-1] + 1 + empty):
+            raise FactiveError(f"{file}, row {last.name}: {layouts.CUT_SHORT}")
 
 
-def _open_spreadsheet(file: Path, keys: Collection[str]) -> tuple[_Header, Iterator[pd.DataFrame]]:
+def _malformed(file: Path, detail: str) -> FactiveError:
+    if ragged := re.search(r"in line (\d+), saw", detail):
+        return FactiveError(f"{file}, row {ragged[1]}: {layouts.TOO_LONG}")
+    if unclosed := re.search(r"starting at row (\d+)", detail):
+        return FactiveError(f"{file}, row {int(unclosed[1]) + 1}: {layouts.UNCLOSED}")
+    return FactiveError(f"{file} is not a table ({detail.strip()}). Give a CSV, TSV or .xlsx file.")
+
+
+def _open_spreadsheet(file: Path, keys: Collection[str]) -> tuple[Layout, Iterator[pd.DataFrame]]:
     from python_calamine import CalamineError
 
     try:
-        sheets = pd.read_excel(
-            file, sheet_name=None, header=None, dtype=str, na_filter=False, engine="calamine"
-        )
+        with file.open("rb") as data:
+            sheets = pd.read_excel(
+                data, sheet_name=None, header=None, dtype=str, na_filter=False, engine="calamine"
+            )
     except CalamineError as error:
         raise FactiveError(
             f"{file} is not a readable spreadsheet ({error}). Save it again as .xlsx or CSV."
         ) from error
-    headers = {
-        name: _find_header(sheet.head(HEADER_SEARCH_ROWS).to_numpy().tolist(), keys)
+    found = {
+        name: layouts.find_header(sheet.head(layouts.SAMPLE_ROWS).to_numpy().tolist(), keys)
         for name, sheet in sheets.items()
     }
-    fitting = [name for name, header in headers.items() if header.fit[0] == len(keys)]
+    fitting = [name for name, one in found.items() if (one.has_keys if keys else one.has_columns)]
     if len(fitting) > 1:
         raise FactiveError(
             f"{file} has several sheets that could be the table ({', '.join(fitting)}). "
             "Save the one you mean as a file of its own."
         )
-    name = max(headers, key=lambda sheet: headers[sheet].fit)
-    if not headers[name].cells:
-        raise FactiveError(f"{file} is empty. Give a table with a header and rows.")
-    sheet = sheets[name].iloc[headers[name].position :]
-    return headers[name], iter([sheet.set_axis(sheet.index + 1)])
+    name = max(found, key=lambda sheet: found[sheet].fit)
+    sheet = sheets[name].iloc[found[name].position :]
+    return found[name], iter([sheet.set_axis(sheet.index + 1)])
 
 
-def _name_columns(
-    cells: list[str], spelling: Mapping[str, str], needed: list[str], file: Path
-) -> list[str]:
-    """Give columns that factive knows their standard names, and leave the rest as typed."""
-    renamed_first = sorted(spelling, key=lambda name: spelling[name] != name)
-    ours = {column_key(spelling[name]): name for name in renamed_first}
-    keys = [column_key(cell) for cell in cells]
-    for name in needed:
-        if keys.count(column_key(name)) > 1:
-            raise FactiveError(f"{file} has two columns named {name!r}. Rename or remove one.")
-    names: dict[str, None] = {}
-    for position, (cell, key) in enumerate(zip(cells, keys, strict=True), 1):
-        # A column whose name the user gave to another one steps aside.
-        displaced = key in spelling and key not in ours
-        name = ours.get(key, cell) or f"unnamed_{position}"
-        names[f"{name}_{position}" if displaced or name in names else name] = None
-    return list(names)
-
-
-def _tidy(chunk: pd.DataFrame, header: _Header, names: list[str], file: Path) -> pd.DataFrame:
+def _tidy(
+    chunk: pd.DataFrame, header: list[str], places: Mapping[str, int], file: Path
+) -> pd.DataFrame:
     """Trim cells, and drop empty rows and the header, which joined files repeat."""
-    cells = pd.DataFrame(
-        {
-            position: map_distinct(chunk[position], lambda c: unescape_formula(c.strip()), str)
-            for position in chunk.columns
-        }
-    )
-    text = cells.to_numpy(dtype=object)
-    overflow = (text[:, len(names) :] != "").any(axis=1)
-    if overflow.any():
-        raise _malformed(file, f"in line {cells.index[overflow][0]}, saw")
-    text = text[:, : len(names)]
-    keep = (text != "").any(axis=1) & (text != header.cells).any(axis=1)
-    table = cells.iloc[keep, : len(names)].set_axis(names, axis="columns")
+    filled, unlike_header = np.zeros((2, len(chunk)), bool)
+    cleaned = []
+    for place, (_, column) in enumerate(chunk.items()):
+        codes, distinct = pd.factorize(column.to_numpy(object))
+        cells = np.array([clean_cell(cell) for cell in distinct], object)
+        if place < len(header):
+            filled |= (cells != "")[codes]
+            unlike_header |= (cells != header[place])[codes]
+            cleaned.append((cells, codes))
+        elif any(cells):
+            row = chunk.index[(cells != "")[codes]][0]
+            raise FactiveError(f"{file}, row {row}: {layouts.TOO_LONG}")
+    keep = filled & unlike_header
+    texts = [pd.array(cells, TEXT).take(codes[keep]) for cells, codes in cleaned]
+    table = pd.DataFrame({name: texts[place] for name, place in places.items()}, chunk.index[keep])
     table.attrs["source"] = str(file)
     return table

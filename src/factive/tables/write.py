@@ -1,19 +1,28 @@
 """Write tables as plain CSV that R and spreadsheets open, whole or not at all."""
 
+import re
 from collections.abc import Iterable
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
 from factive.errors import FactiveError
 from factive.files import PathLike, replacing
-from factive.tables.cells import escape_formula, map_distinct
-from factive.tables.read import SPREADSHEET_SUFFIXES
+from factive.progress import track
+from factive.tables.cells import escape_formula
+from factive.tables.layout import SPREADSHEET_SUFFIXES
+
+BLOCK_ROWS = 50_000
+
+# Every usual separator is quoted: a spreadsheet may split at a semicolon, and run what follows.
+_NEEDS_QUOTES = re.compile(r'[",;\t\r\n]')
 
 
 def write_table(table: pd.DataFrame, path: PathLike) -> None:
     """Write UTF-8 CSV (TSV for `.tsv`). Text that looks like a formula stays text."""
-    write_chunks([table], path)
+    starts = track(range(0, len(table) or 1, BLOCK_ROWS), "Writing")
+    write_chunks((table.iloc[start : start + BLOCK_ROWS] for start in starts), path)
 
 
 def write_chunks(chunks: Iterable[pd.DataFrame], path: PathLike) -> None:
@@ -21,20 +30,27 @@ def write_chunks(chunks: Iterable[pd.DataFrame], path: PathLike) -> None:
     suffix = Path(path).suffix.lower()
     if suffix in SPREADSHEET_SUFFIXES:
         raise FactiveError(f"Cannot write {path}: tables are written as CSV. End the name in .csv.")
-    with replacing(path) as scratch, scratch.open("w", encoding="utf-8", newline="") as file:
+    join = ("\t" if suffix == ".tsv" else ",").join
+    with (
+        replacing(path) as scratch,
+        scratch.open("w", encoding="utf-8", errors="replace", newline="") as file,
+    ):
         for position, chunk in enumerate(chunks):
-            _as_inert_text(chunk).to_csv(
-                file,
-                sep="\t" if suffix == ".tsv" else ",",
-                index=False,
-                header=position == 0,
-                float_format="%.10g",
-                lineterminator="\n",
-            )
+            if position == 0:
+                file.write(join(map(_spell, chunk.columns)) + "\n")
+            rows = zip(*(_spell_column(column) for _, column in chunk.items()), strict=True)
+            file.write("\n".join([*map(join, rows), ""]))
 
 
-def _as_inert_text(table: pd.DataFrame) -> pd.DataFrame:
-    inert = table.copy(deep=False)
-    for name in table.select_dtypes(exclude=["number", "bool"]):
-        inert[name] = map_distinct(table[name], escape_formula, str)
-    return inert.rename(columns=lambda name: escape_formula(str(name)))
+def _spell_column(column: pd.Series) -> list[str]:
+    """Spell each distinct cell once, which is several times faster than `DataFrame.to_csv`."""
+    codes, cells = pd.factorize(column)
+    # A missing cell has code -1, and so takes the last entry.
+    return list(np.array([*map(_spell, cells.tolist()), ""], object)[codes].tolist())
+
+
+def _spell(cell: object) -> str:
+    if isinstance(cell, float):
+        return f"{cell:.10g}" if abs(cell) < 1e10 else f"{cell:.0f}"
+    text = escape_formula(str(cell))
+    return '"' + text.replace('"', '""') + '"' if _NEEDS_QUOTES.search(text) else text

@@ -1,0 +1,43 @@
+import pytest
+
+from factive.errors import FactiveError
+from factive.files import GENERATOR_TAG, guard_output, write_text
+
+
+def test_writing_makes_folders_follows_links_and_keeps_permissions(tmp_path):
+    target, link = tmp_path / "new" / "a.txt", tmp_path / "link.txt"
+    write_text(target, "one")
+    target.chmod(0o600)
+    link.symlink_to(target)
+    write_text(link, "twö")
+    assert target.read_text(encoding="utf-8") == "twö"
+    assert link.is_symlink()
+    assert target.stat().st_mode & 0o777 == 0o600
+
+
+@pytest.mark.parametrize("name", ["file/a.txt", "folder"])
+def test_an_impossible_place_is_refused_and_nothing_is_left(tmp_path, name):
+    (tmp_path / "file").touch()
+    (tmp_path / "folder").mkdir()
+    with pytest.raises(FactiveError, match="Cannot write"):
+        write_text(tmp_path / name, "text")
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["file", "folder"]
+
+
+@pytest.mark.parametrize("text", ["", "item,score,se\n", "item\tscore\r\n", GENERATOR_TAG])
+def test_an_earlier_result_may_be_replaced_unless_it_is_the_input(tmp_path, text):
+    path = tmp_path / "out"
+    path.write_text(text)
+    guard_output(path, columns=["item", "score"])
+    with pytest.raises(FactiveError, match="also the input"):
+        guard_output(path, force=True, inputs=[tmp_path / "absent", tmp_path / "." / "out"])
+
+
+def test_anything_else_takes_force_and_a_folder_is_never_replaced(tmp_path):
+    path = tmp_path / "out"
+    path.write_text("item,response\n")
+    with pytest.raises(FactiveError, match="--force"):
+        guard_output(path, columns=["item", "score"])
+    guard_output(path, force=True)
+    with pytest.raises(FactiveError, match="is a folder"):
+        guard_output(tmp_path, force=True)
