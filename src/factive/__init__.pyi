@@ -1,8 +1,14 @@
 from .errors import FactiveError as FactiveError
+from .grammar import Placeholders as Placeholders
+from .grammar import add_sentences as add_sentences
+from .grammar import sentence_pair as sentence_pair
 from .lexicon import build_lexicon as build_lexicon
 from .lexicon import build_pilots as build_pilots
 from .lexicon import load_lexicon as load_lexicon
 from .lexicon import load_pilots as load_pilots
+from .lexicon.acceptability import load_acceptability as load_acceptability
+from .lexicon.filters import filter_lexicon as filter_lexicon
+from .lexicon.profiles import verb_profiles as verb_profiles
 from .ratings.cleaning import Cleaning as Cleaning
 from .ratings.cleaning import clean as clean
 from .ratings.normalization import Normalization as Normalization
@@ -11,10 +17,28 @@ from .ratings.normalization import normalize as normalize
 from .ratings.rules import Rules as Rules
 from .ratings.scales import Scale as Scale
 from .readers.megaattitude import read_megaattitude as read_megaattitude
+from .study.design import Design as Design
+from .study.design import design_study as design_study
+from .study.folder import load_items as load_items
+from .study.folder import load_lists as load_lists
+from .study.lists import balance_table as balance_table
+from .study.lists import make_lists as make_lists
 from .study.results import clean_study as clean_study
 from .study.results import load_judgments as load_judgments
 from .study.results import normalize_study as normalize_study
+from .study.spec import load_spec as load_spec
+from .study.templates import init_study as init_study
 from .tables import read_table as read_table
 from .tables import write_table as write_table
+from .verbs import profile_verb as profile_verb
 
 __version__: str
+from .models.evaluation import evaluate as evaluate
+from .models.prediction import predict as predict
+from .models.prediction import predict_file as predict_file
+from .models.store import load_model as load_model
+from .models.store import save_model as save_model
+from .models.training import train as train
+from .report.evaluation import write_evaluation as write_evaluation
+from .report.reproduction import write_reproduction as write_reproduction
+from .reproduce.experiment import run_experiment as run_experiment

@@ -7,8 +7,8 @@ from typing import NamedTuple
 from factive.grammar.verbs import inflect
 
 _ACCUSATIVE = {
-    **{"I": "me", "we": "us", "you": "you", "they": "them"},
-    **{"he": "him", "she": "her", "it": "it"},
+    "I": "me", "we": "us", "you": "you", "they": "them",
+    "he": "him", "she": "her", "it": "it",
 }
 _NOMINATIVE = {
     form.lower(): pronoun for pronoun, case in _ACCUSATIVE.items() for form in (pronoun, case)

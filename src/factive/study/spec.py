@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
@@ -22,7 +23,9 @@ from factive.grammar import Placeholders, parse_frame
 from factive.ratings.rules import Rules
 from factive.ratings.scales import Scale
 from factive.study import wording
+from factive.study.ids import item_id
 from factive.study.validation import Choice, Many, Section, Text, as_list, explain
+from factive.tables.columns import KNOWN_COLUMNS, column_key
 
 FORMAT = 1
 SPEC_FILE = "study.toml"
@@ -97,6 +100,10 @@ class KnownPair(Section):
     consequent: Text
     expected: Choice[Literal["high", "low"]]
 
+    def id_as(self, kind: str) -> str:
+        """The pair's item id as a check or for practice. It does not give `expected` away."""
+        return item_id(kind, self.antecedent, self.consequent)
+
 
 class Practice(KnownPair):
     feedback: str = ""
@@ -110,6 +117,15 @@ class Question(Section):
     choices: Many[Text] = ()
     required: bool = True
 
+    @field_validator("name")
+    @classmethod
+    def _names_a_column(cls, name: str) -> str:
+        if not re.fullmatch(r"[A-Za-z]\w{0,63}", name, re.ASCII):
+            raise ValueError(f"{name!r} must be letters, digits and _, such as native_language")
+        if column_key(name) in (*KNOWN_COLUMNS, "scale"):
+            raise ValueError(f"{name!r} is a column that factive fills. Choose another name")
+        return name
+
 
 class Collection(Section):
     completion_code: str = ""
@@ -117,6 +133,13 @@ class Collection(Section):
     timeout_minutes: float = Field(30, gt=0, allow_inf_nan=False)
     hourly_pay: float = Field(12, ge=0, allow_inf_nan=False)
     platform_fee: float = Field(0.33, ge=0, le=1)
+
+    @field_validator("completion_url")
+    @classmethod
+    def _is_a_link(cls, url: str) -> str:
+        if url and not re.fullmatch(r"https?://\S+", url):
+            raise ValueError(f"{url!r} is not a web address. Give one that starts with https://")
+        return url
 
 
 @dataclass(frozen=True)
@@ -144,6 +167,22 @@ class Spec(Section):
     collection: Collection = Collection()
     cleaning: Cleaning = Cleaning()
 
+    @property
+    def feedback(self) -> dict[str, str]:
+        """What to say after each practice item, by its id."""
+        return {item.id_as("practice"): item.feedback for item in self.practice}
+
+    @model_validator(mode="after")
+    def _nothing_twice(self) -> Self:
+        for key, values in {
+            "questions": [column_key(question.name) for question in self.questions],
+            "practice": [f"{item.antecedent} {item.consequent}" for item in self.practice],
+            "checks": [f"{item.antecedent} {item.consequent}" for item in self.checks],
+        }.items():
+            if repeated := [value for value, n in Counter(values).items() if n > 1]:
+                raise ValueError(f"[[{key}]] has {repeated[0]!r} twice. Change or remove one")
+        return self
+
 
 def load_spec(folder: PathLike) -> Spec:
     """Read and check the `study.toml` in a study's folder."""
@@ -159,7 +198,7 @@ def load_spec(folder: PathLike) -> Spec:
         raise FactiveError(f"{path} is not UTF-8 text. Save it as UTF-8.") from error
     except tomllib.TOMLDecodeError as error:
         raise FactiveError(
-            f'{path} is not valid TOML: {error}. Text needs straight quotes, as in verbs = ["know"].'
+            f'{path} is not valid TOML: {error}. Text needs straight quotes: ["know"].'
         ) from error
     if isinstance(version := settings.get("format"), int) and version > FORMAT:
         raise FactiveError(

@@ -10,7 +10,6 @@ from pydantic import (
     BaseModel,
     BeforeValidator,
     ConfigDict,
-    Field,
     StringConstraints,
     ValidationError,
 )
@@ -27,17 +26,24 @@ def as_list(value: object) -> list[object]:
     return list(value) if isinstance(value, list | tuple) else [value]
 
 
+def _distinct(values: tuple[T, ...]) -> tuple[T, ...]:
+    if not values:
+        raise ValueError("the list is empty. Add a value, or remove the key")
+    return tuple(dict.fromkeys(values))
+
+
+def keyword(text: str) -> str:
+    """One of a few fixed words, however it is spelled: `Neg-raising` is `negraising`."""
+    return re.sub(r"[\s_-]", "", text.casefold())
+
+
 Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
-# One of a few words, however it is spelled: Neg-raising is negraising.
-Choice = Annotated[
-    T, BeforeValidator(lambda v: re.sub(r"[\s_-]", "", v.casefold()) if isinstance(v, str) else v)
-]
+Choice = Annotated[T, BeforeValidator(lambda v: keyword(v) if isinstance(v, str) else v)]
 # A list without repeats.
 Many = Annotated[
     tuple[T, ...],
-    Field(min_length=1),
     BeforeValidator(as_list),
-    AfterValidator(lambda values: tuple(dict.fromkeys(values))),
+    AfterValidator(_distinct),
 ]
 
 
@@ -56,7 +62,7 @@ def explain(error: ValidationError, root: type[Section], path: Path) -> str:
 
 def _keys_by_section(kind: Any, name: str = "") -> dict[str, list[str]]:
     """The keys of every table that a type holds, by the table's dotted name."""
-    if is_dataclass(kind):
+    if isinstance(kind, type) and is_dataclass(kind):
         return {name: [field.name for field in fields(kind)]}
     if isinstance(kind, type) and issubclass(kind, Section):
         homes = {name: list(kind.model_fields)}
@@ -76,7 +82,11 @@ def _explain_one(details: ErrorDetails, homes: dict[str, list[str]]) -> str:
     if details["type"] == "missing":
         return f"{key} is missing. Add it."
     if details["type"] == "value_error":
-        return f"{key}: {details['ctx']['error']}."
+        return f"{key}: {str(details['ctx']['error']).rstrip('.')}.".removeprefix(": ")
+    if details["type"] == "literal_error":
+        choices = re.findall(r"'(\w+)'", details["ctx"]["expected"])
+        hint = did_you_mean(str(value), choices)
+        return f"{key} cannot be {value!r}.{hint} The choices are: {listing(choices)}."
     advice = details["msg"].replace("Input should", "It should")
     return f"{key} cannot be {value!r}. {advice}."
 

@@ -1,0 +1,68 @@
+"""An experimenter's own table of finished sentence pairs, as items."""
+
+from contextlib import suppress
+from pathlib import Path
+
+import pandas as pd
+
+from factive.errors import FactiveError, listing
+from factive.grammar import parse_frame, verb_lemma
+from factive.study.ids import SAFE_ID, item_id
+from factive.study.validation import keyword
+from factive.tables import ITEM_COLUMNS, locate, read_table
+from factive.tables.cells import map_distinct
+from factive.tables.columns import KNOWN_COLUMNS, column_key
+
+_KEYWORDS = ("inference", "target", "antecedent_polarity", "consequent_polarity", "tense", "person")
+
+
+def read_pairs(path: Path) -> pd.DataFrame:
+    """Read `antecedent`, `consequent` and any other columns, and make `item` if it is absent."""
+    table = read_table(path, ["antecedent", "consequent"])
+    names = {name: "condition" for name in table.columns if column_key(name) == "condition"}
+    if "antecedent_polarity" not in table:
+        names["polarity"] = "antecedent_polarity"
+    table = table.rename(columns=names)
+    ours = set(KNOWN_COLUMNS) - {"item", "polarity", *ITEM_COLUMNS}
+    if taken := [name for name in table.columns if name in ours]:
+        raise FactiveError(
+            f"{path} has columns that the study itself will fill ({listing(taken)}). "
+            "Rename or remove them. Checks and practice items go in study.toml."
+        )
+    for name in table.columns.intersection(["item", "antecedent", "consequent"]):
+        _refuse(table, table[name] == "", name, "is empty. Fill it in, or remove the row.")
+    spellings = {"verb": verb_lemma, "frame": _frame} | dict.fromkeys(_KEYWORDS, keyword)
+    for name in table.columns.intersection(list(spellings)):
+        table[name] = map_distinct(table[name], spellings[name], str)
+
+    known = [name for name in ITEM_COLUMNS if name in table]
+    if "item" in table:
+        remedy = "Change it, or rename the column, and factive will make the ids."
+        safe = table["item"].str.fullmatch(SAFE_ID.pattern)
+        _refuse(table, ~safe, "item", f"may hold only letters, digits, _ . and -. {remedy}")
+        _refuse(table, table["item"].duplicated(), "item", f"is also an earlier row's. {remedy}")
+    else:
+        labels = table["verb"] if "verb" in table else ["item"] * len(table)
+        sentences = zip(labels, table["antecedent"], table["consequent"], strict=True)
+        table["item"] = [item_id(*row) for row in sentences]
+        _refuse(
+            table,
+            table["item"].duplicated(),
+            "antecedent",
+            "has the same consequent in an earlier row. "
+            "Remove one, or give each its own id in a column named item.",
+        )
+    return table[["item", *known, *table.columns.drop(["item", *known])]].reset_index(drop=True)
+
+
+def _frame(text: str) -> str:
+    # A user's own sentences may have frames that the grammar lacks.
+    with suppress(FactiveError):
+        return parse_frame(text).name
+    return text
+
+
+def _refuse(table: pd.DataFrame, bad: pd.Series, column: str, problem: str) -> None:
+    if bad.any():
+        row = bad.idxmax()
+        raise FactiveError(f"{locate(table, row)}: {column} {table[column][row]!r} {problem}")

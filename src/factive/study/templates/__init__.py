@@ -1,0 +1,40 @@
+"""The studies that `factive init` starts. Each `<name>.toml` here fills in `common.toml`."""
+
+from pathlib import Path
+from string import Template
+
+from factive.errors import FactiveError, did_you_mean, listing
+from factive.files import PathLike, guard_output, write_text
+from factive.study import wording
+
+TEMPLATES = ("pilot", "communicatives", "bulk")
+
+
+def init_study(folder: PathLike, template: str = "pilot", *, force: bool = False) -> Path:
+    """Write a commented `study.toml` into `folder`, which need not exist, and return its path."""
+    name = template.strip().casefold()
+    if name not in TEMPLATES:
+        raise FactiveError(
+            f"No template is named {template!r}.{did_you_mean(name, TEMPLATES)} "
+            f"The templates are: {listing(TEMPLATES)}."
+        )
+    path = Path(folder) / "study.toml"
+    if path.parent.is_file():
+        raise FactiveError(f"{folder} is a file. Name a folder for the study.")
+    if path.is_file() and not force:
+        raise FactiveError(f"{path} exists. Name another folder, or pass --force to replace it.")
+    guard_output(path, force=True)
+    summary, design = _read(name).split("\n\n", 1)
+    text = Template(_read("common")).substitute(
+        summary=summary,
+        design=design.strip(),
+        consent=wording.CONSENT,
+        instructions=wording.INSTRUCTIONS,
+        question=wording.QUESTION,
+    )
+    write_text(path, text)
+    return path
+
+
+def _read(name: str) -> str:
+    return (Path(__file__).parent / f"{name}.toml").read_text(encoding="utf-8")
