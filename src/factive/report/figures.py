@@ -1,7 +1,8 @@
 """The kinds of figure that the reports use.
 
 Each takes a long table and the names of its columns. `color` and `panel` name columns that split
-the rows, in order of first appearance. An axis is titled by its column unless a title is given.
+the rows, in order of first appearance or of their categories. An axis is titled by its column
+unless a title is given.
 """
 
 from collections.abc import Sequence
@@ -9,13 +10,15 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
+from numpy.typing import NDArray
 
 from factive.report.labels import FONT_SIZE, place_labels
 from factive.report.panels import Panels, hover_text
-from factive.report.style import INK, plain
+from factive.report.style import INK, add_note, plain
 
 Range = tuple[float, float]
 UNIT: Range = (-0.03, 1.03)
+MOST_POINTS = 10_000  # a browser draws no more than this in good time
 
 
 def scatter(
@@ -29,6 +32,7 @@ def scatter(
     panel: str | None = None,
     diagonal: bool = False,
     named: int | Sequence[str] = 0,
+    height: int | None = None,
     x_title: str | None = None,
     y_title: str | None = None,
 ) -> go.Figure:
@@ -39,7 +43,11 @@ def scatter(
     """
     table = table.dropna(subset=[x, y])
     count = table[panel].nunique() if panel else 1
-    panels = Panels(table, panel, across=3, height={1: 520, 2: 390, 4: 360}.get(count, 260))
+    thinned = len(table) > MOST_POINTS
+    if thinned:
+        table = table.iloc[np.linspace(0, len(table) - 1, MOST_POINTS).astype(int)]
+    height = height or {1: 520, 2: 390, 4: 360}.get(count, 260)
+    panels = Panels(table, panel, across=3, height=height)
     x_range, y_range = (_span(table[[x, y] if diagonal else [axis]]) for axis in (x, y))
     crowd = len(table) / max(count, 1)
     size, opacity = (8, 0.8) if crowd < 150 else (6, 0.6) if crowd < 1200 else (4, 0.35)
@@ -58,6 +66,8 @@ def scatter(
         _name_points(panels, label, {x: x_range, y: y_range}, named, diagonal)
     panels.figure.update_xaxes(range=x_range).update_yaxes(range=y_range)
     panels.name_axes(x_title or x, y_title or y)
+    if thinned:
+        add_note(panels.figure, f"a sample of {MOST_POINTS:,} points", "left")
     if diagonal and count == 1:
         panels.figure.update_layout(width=660)
     return panels.figure
@@ -105,6 +115,7 @@ def dots(
     hover: Sequence[str] = (),
     color: str | None = None,
     panel: str | None = None,
+    across: int = 4,
     guide: float | None = None,
     x_range: Range | None = None,
     x_title: str | None = None,
@@ -115,19 +126,21 @@ def dots(
     """
     names = {name: line for line, name in enumerate(table[y].unique())}
     colors = table[color].nunique() if color else 1
-    line_height = 20 + 5 * colors if len(names) <= 40 else 12 + 4 * colors
-    panels = Panels(table, panel, across=4, height=max(line_height * len(names), 60))
+    line_height = 16 + 6 * colors
+    panels = Panels(table, panel, across, height=line_height * (len(names) + 1))
     for series in panels.series(color):
         rows = series.rows
         offset = 0.7 * ((series.position + 0.5) / colors - 0.5)
         bars = interval and {
-            "array": rows[interval[1]] - rows[x],
-            "arrayminus": rows[x] - rows[interval[0]],
-            **{"color": series.color, "thickness": 1.5, "width": 0},
+            "array": _numbers(rows[interval[1]] - rows[x]),
+            "arrayminus": _numbers(rows[x] - rows[interval[0]]),
+            "color": series.color,
+            "thickness": 1.5,
+            "width": 0,
         }
         panels.figure.add_scatter(
-            x=rows[x],
-            y=rows[y].map(names).astype(float) + offset,
+            x=_numbers(rows[x]),
+            y=_numbers(rows[y].map(names).astype(float) + offset),
             mode="markers",
             marker={"color": series.color, "symbol": series.symbol, "size": 8},
             error_x=bars,
@@ -139,13 +152,17 @@ def dots(
     spanned = table[[x, *(interval or ())]].assign(guide=np.nan if guide is None else guide)
     panels.figure.update_xaxes(range=x_range or _span(spanned), showgrid=False)
     panels.figure.update_yaxes(
-        tickvals=list(names.values()),
-        ticktext=[plain(name) for name in names],
+        tickvals=np.arange(len(names), dtype=object),
+        ticktext=np.array([plain(name) for name in names], dtype=object),
+        ticklabelstandoff=8,
         tickfont={"size": 13, "color": INK},
-        range=(len(names) - 0.4, -0.6),
+        range=(len(names) - 0.3, -0.7),
         showline=False,
     )
     panels.name_axes(x_title or x, "")
+    # What page.js needs in order to show a few lines of a long figure.
+    meta = {"lines": list(map(str, names)), "line_height": line_height * panels.down}
+    panels.figure.update_layout(meta=meta)
     return panels.figure
 
 
@@ -173,6 +190,11 @@ def histogram(
     panels.figure.update_xaxes(range=x_range, showgrid=False).update_layout(bargap=0.08)
     panels.name_axes(x_title or x, y_title)
     return panels.figure
+
+
+def _numbers(values: pd.Series) -> NDArray[np.object_]:
+    """Numbers that reach the page as a plain list; Plotly would pack floats as binary."""
+    return values.round(4).to_numpy(dtype=object, na_value=None)
 
 
 def _span(values: pd.DataFrame) -> Range:

@@ -4,13 +4,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 from plotly.subplots import make_subplots
 
 from factive.report.style import COLORS, RULE, SYMBOLS, TEMPLATE, WIDTH, format_cells, plain
 
-_GAP_ACROSS, _GAP_DOWN, _MARGINS = 40, 72, 92
+_GAP_ACROSS, _GAP_DOWN, _MARGINS = 40, 72, 102
 
 
 @dataclass(frozen=True)
@@ -31,14 +32,14 @@ class Series:
 
 
 class Panels:
-    """One panel for each value of the column `panel`, `across` to a row, in order of appearance."""
+    """One panel for each value of the column `panel`, `across` to a row."""
 
     def __init__(self, table: pd.DataFrame, panel: str | None, across: int, height: int) -> None:
         self.tables = _split(table, panel)
         self.table = table
         count = max(len(self.tables), 1)
         self.across = count if count <= across else 2 if count == 4 else across
-        down = -(-count // self.across)
+        self.down = down = -(-count // self.across)
         plot_height = down * height + (down - 1) * _GAP_DOWN
         self.size = ((WIDTH - _MARGINS) / self.across - _GAP_ACROSS, height)
         self.figure: go.Figure = make_subplots(
@@ -99,10 +100,11 @@ def hover_text(rows: pd.DataFrame, heading: str | None, columns: Sequence[str]) 
         label = plain(name.replace("_", " "))
         lines.append([cell and f"{label}: {plain(cell)}" for cell in format_cells(rows[name])])
     texts = ["<br>".join(filter(None, parts)) for parts in zip(*lines, strict=True)]
-    return {"hovertext": texts, "hoverinfo": "text"}
+    return {"hovertext": np.array(texts, dtype=object), "hoverinfo": "text"}
 
 
 def _split(table: pd.DataFrame, column: str | None) -> dict[str, pd.DataFrame]:
     if column is None:
         return {"": table}
-    return {str(name): rows for name, rows in table.groupby(column, sort=False, dropna=False)}
+    ordered = isinstance(table[column].dtype, pd.CategoricalDtype)
+    return {str(name): rows for name, rows in table.groupby(column, sort=ordered, dropna=False)}

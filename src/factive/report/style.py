@@ -10,6 +10,12 @@ COLORS = ("#1f6fb2", "#d95f02", "#12936f", "#b5569a", "#c99700", "#56b4e9", "#5b
 SYMBOLS = ("circle", "diamond", "square", "triangle-up", "triangle-down", "cross", "x", "star")
 INK, MUTED, RULE, GRID = "#1d2433", "#5c6577", "#aab1be", "#eceef2"
 WIDTH = 960
+CREDIT = (
+    "The lexicon’s scores are computed from the ratings of the MegaAttitude project "
+    "(megaattitude.io): MegaVeridicality (White, Rudinger, Rawlins and Van Durme), MegaNegRaising "
+    "(An and White) and MegaAcceptability (White, Rawlins and An), all under CC BY-SA 4.0, and "
+    "MegaIntensionality (Kane, Gantt and White), which is offered freely for research."
+)
 
 _AXIS = {
     "gridcolor": GRID,
@@ -29,7 +35,7 @@ TEMPLATE = {
         "plot_bgcolor": "white",
         "xaxis": _AXIS,
         "yaxis": _AXIS,
-        "margin": {"l": 64, "r": 24, "t": 36, "b": 56},
+        "margin": {"l": 64, "r": 24, "t": 36, "b": 66},
         "hovermode": "closest",
         "hoverlabel": {"bgcolor": "white", "align": "left", "font": {"size": 12, "color": INK}},
         "legend": {
@@ -61,14 +67,22 @@ def format_cells(column: pd.Series, digits: int = 2) -> list[str]:
     return ["" if missing else cell for cell, missing in zip(cells, column.isna(), strict=True)]
 
 
-def mark_simulated(figure: go.Figure) -> go.Figure:
-    """A copy of a figure that says it is simulated, also once it is saved."""
-    marked = go.Figure(figure)
-    marked.add_annotation(
-        text="<b>SIMULATED DATA</b>",
-        font={"size": 12, "color": "#b3261e"},
+def add_note(figure: go.Figure, text: str, side: str, color: str = MUTED) -> go.Figure:
+    """Write in a bottom corner of a figure, where the words stay when it is saved."""
+    return figure.add_annotation(
+        text=text,
+        font={"size": 12, "color": color},
         showarrow=False,
-        **{"xref": "paper", "x": 1, "xanchor": "right"},
-        **{"yref": "paper", "y": 0, "yanchor": "top", "yshift": -38},
+        xref="paper",
+        x=int(side == "right"),
+        xanchor=side,
+        yref="paper",
+        y=0,
+        yanchor="top",
+        yshift=-44,
     )
-    return marked
+
+
+def mark_simulated(figure: go.Figure) -> go.Figure:
+    """A copy of a figure that says it is simulated."""
+    return add_note(go.Figure(figure), "<b>SIMULATED DATA</b>", "right", "#b3261e")

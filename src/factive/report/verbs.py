@@ -1,0 +1,113 @@
+"""Figures of the lexicon's verbs, and saving any figure for a paper."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import pandas as pd
+import plotly.graph_objects as go
+
+from factive.errors import FactiveError
+from factive.files import PathLike, guard_output, replacing
+from factive.lexicon.cells import CELLS, PAIR, pool_cells, spread
+from factive.report.figures import UNIT, dots, scatter
+
+FIGURE_FORMATS = ("svg", "pdf", "png")
+PNG_SCALE = 3
+
+# A cell's name without its polarity, as a panel's title.
+QUESTIONS = {
+    "veridicality": "It is true",
+    "negraising": "Neg-raising",
+    "belief": "The subject believes it",
+    "desire": "The subject wants it",
+    "object_belief": "The object believes it",
+    "object_desire": "The object wants it",
+}
+POLARITY_WORDS = {"positive": "plain verb", "negative": "negated verb"}
+
+
+def cell_title(cell: str) -> str:
+    """A cell of a profile in words: `desire_negative` is `desire, negated`."""
+    words = cell.replace("object_", "object’s ").replace("negraising", "neg-raising")
+    return words.replace("_positive", "").replace("_negative", ", negated")
+
+
+def plot_verbs(lexicon: pd.DataFrame) -> go.Figure:
+    """A line for each verb and frame of the lexicon's rows, with its scores and their intervals.
+
+    There is a panel for each inference, and a colour for the plain and the negated verb. The
+    verbs keep their order.
+    """
+    if lexicon.empty:
+        raise FactiveError("There are no verbs to draw. Loosen the filter.")
+    cells = lexicon[PAIR].drop_duplicates().merge(pool_cells(lexicon))
+    return dots(
+        cells.assign(
+            line=line_names(cells),
+            question=pd.Categorical(
+                cells["cell"].str.replace("_(positive|negative)", "", regex=True).map(QUESTIONS),
+                QUESTIONS.values(),
+            ),
+            polarity=pd.Categorical(cells["polarity"].map(POLARITY_WORDS), POLARITY_WORDS.values()),
+        ),
+        "score",
+        "line",
+        color="polarity",
+        panel="question",
+        across=6,
+        guide=0.5,
+        x_range=UNIT,
+        x_title="likelihood",
+    )
+
+
+def line_names(pairs: pd.DataFrame) -> pd.Series:
+    """Each row's verb, with its frame unless all rows have the same."""
+    verbs = pairs["verb"].astype(str).str.replace("_", " ")
+    return verbs + " · " + pairs["frame"].astype(str) if pairs["frame"].nunique() > 1 else verbs
+
+
+def plot_map(
+    lexicon: pd.DataFrame,
+    x: str = "veridicality_negative",
+    y: str = "desire_positive",
+    *,
+    named: int | Sequence[str] = 40,
+) -> go.Figure:
+    """A point for each verb and frame, placed by two cells of its profile.
+
+    `named` lists the verbs to write beside their points, or counts them.
+    """
+    scores = spread(pool_cells(lexicon), "score").reset_index()
+    if unknown := {x, y} - set(CELLS):
+        raise FactiveError(f"No cell is named {unknown.pop()!r}. The cells: {', '.join(CELLS)}.")
+    return scatter(
+        scores, x, y, hover=["frame"], named=named, x_title=cell_title(x), y_title=cell_title(y)
+    )
+
+
+def save_figure(figure: go.Figure, path: PathLike, *, force: bool = False) -> None:
+    """Save a figure as SVG, PDF or PNG, by the name's ending. This needs Chrome or Chromium."""
+    import kaleido
+    from kaleido.errors import ChromeNotFoundError
+
+    kind = Path(path).suffix.lower().removeprefix(".")
+    if kind not in FIGURE_FORMATS:
+        raise FactiveError(f"Cannot save a figure as {path}. End the name in .svg, .pdf or .png.")
+    guard_output(path, force=force)
+    layout = figure.layout
+    options = {"format": kind, "width": layout.width, "height": layout.height}
+    try:
+        # Without mathjax=False, Kaleido would fetch it from the web.
+        image = kaleido.calc_fig_sync(
+            figure,
+            opts=options | {"scale": PNG_SCALE if kind == "png" else 1},
+            kopts={"mathjax": False},
+        )
+    except ChromeNotFoundError as error:
+        raise FactiveError(
+            "Saving a figure needs Chrome or Chromium, and none was found. Install one, or write "
+            "an .html page and use the buttons above its figures."
+        ) from error
+    with replacing(path) as scratch:
+        scratch.write_bytes(image)
