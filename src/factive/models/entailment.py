@@ -1,0 +1,51 @@
+"""Read a natural language inference classifier's answer as a likelihood."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import torch
+from torch import Tensor
+
+from factive.errors import FactiveError, listing
+from factive.models.cache import encode
+from factive.models.encoder import Encoder, choose_device
+from factive.models.examples import PAIR
+
+# By how a label begins. A classifier with two labels has no "neutral".
+_LIKELIHOODS = {"entail": 1.0, "neutral": 0.5, "contradict": 0.0, "not": 0.0, "non": 0.0}
+
+
+def label_likelihoods(encoder: Encoder, labels: Sequence[str] = ()) -> Tensor:
+    """What each output stands for: 1 entailment, ½ neutral, 0 contradiction.
+
+    The order comes from the classifier's config, unless `labels` gives it.
+    """
+    configured = [name for _, name in sorted(encoder.config.id2label.items())]
+    names = [name.strip().casefold() for name in labels or configured]
+    values = [v for name in names for start, v in _LIKELIHOODS.items() if name.startswith(start)]
+    if not len(set(values)) == len(names) == len(configured) or 1.0 not in values:
+        raise FactiveError(
+            f"{encoder.name} is not marked as an NLI classifier: its outputs are "
+            f"{listing(configured)}. If it is one, name them in order in its config, or for "
+            "`factive evaluate` with --labels entailment,neutral,contradiction."
+        )
+    return torch.tensor(values)
+
+
+def class_logits(encoder: Encoder, ids: Tensor, output: Any) -> Tensor:
+    logits: Tensor = output.logits
+    return logits
+
+
+def classifier_scores(
+    name: str, pairs: pd.DataFrame, labels: Sequence[str] = (), device: str | None = None
+) -> pd.Series:
+    """P(entailment) + ½ P(neutral) from the classifier `name`, run in full precision."""
+    encoder = Encoder(name, device=choose_device(device), classifier=True, exact=True)
+    likelihoods = label_likelihoods(encoder, labels)
+    encoder.refuse_long(pairs, PAIR)
+    texts = list(pairs[PAIR].itertuples(index=False, name=None))
+    logits = torch.from_numpy(np.stack(encode(encoder, texts, class_logits, cache=True)))
+    return pd.Series((logits.float().softmax(1) @ likelihoods).numpy(), pairs.index, dtype=float)

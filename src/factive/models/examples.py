@@ -1,0 +1,90 @@
+"""The scored sentence pairs that models are trained and evaluated on."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import pandas as pd
+
+from factive.errors import FactiveError
+from factive.files import PathLike
+from factive.lexicon import load_lexicon
+from factive.tables import is_missing, locate, parse_numbers, read_table, require_columns
+
+PAIR = ["antecedent", "consequent"]
+LEXICON_PARTS = ("lexicon", "veridicality", "negraising", "belief", "desire")
+
+Source = pd.DataFrame | PathLike
+
+
+def check_pairs(table: pd.DataFrame) -> pd.DataFrame:
+    """Return the two sentences of each row with their spacing tidied; refuse an empty one."""
+    require_columns(table, PAIR)
+    pairs = table[PAIR].fillna("").astype(str)
+    for column in PAIR:
+        pairs[column] = pairs[column].str.split().str.join(" ")
+        if (empty := is_missing(pairs[column])).any():
+            raise FactiveError(
+                f"{locate(table, table.index[empty.argmax()])}: the {column} is empty. "
+                "Fill it in, or remove the row."
+            )
+    return pairs
+
+
+def load_examples(source: Source) -> pd.DataFrame:
+    """Read scores from a table, a file, a study's folder, or the lexicon or one of its parts.
+
+    The result has antecedent, consequent, score, verb (empty where unknown) and dataset, which
+    is the table's own column of that name or else the source's name.
+    """
+    name, table = _open(source)
+    require_columns(table, [*PAIR, "score"])
+    if table.empty:
+        raise FactiveError("The table of scores has no rows.")
+    examples = table.assign(**dict(check_pairs(table).items()))
+    for column in examples.columns.intersection(["score", "se", "n", "mean", "sd"]):
+        examples[column] = parse_numbers(table, column)
+    if (unscored := ~(examples["score"].abs() < float("inf"))).any():
+        raise FactiveError(
+            f"{locate(table, table.index[unscored.argmax()])}: the score is missing. "
+            "Fill it in, or remove the row."
+        )
+    verbs = table["verb"].fillna("").astype(str) if "verb" in table else pd.Series("", table.index)
+    examples["verb"] = verbs.str.casefold().str.split().str.join("_")
+    examples["dataset"] = table["dataset"].fillna(name).astype(str) if "dataset" in table else name
+    if "polarity" not in table and "antecedent_polarity" in table:
+        examples["polarity"] = table["antecedent_polarity"]
+    return examples
+
+
+def _open(source: Source) -> tuple[str, pd.DataFrame]:
+    if isinstance(source, pd.DataFrame):
+        return "", source
+    path = Path(source)
+    if str(source) in LEXICON_PARTS and not (path.is_file() or (path / "scores.csv").exists()):
+        lexicon = load_lexicon()
+        part = lexicon if source == "lexicon" else lexicon[lexicon["inference"] == str(source)]
+        return str(source), part.assign(dataset=part["inference"])
+    if path.is_dir() and not (path / "scores.csv").exists():
+        raise FactiveError(f"{source} has no scores.csv. Run `factive normalize {source}` first.")
+    file = path / "scores.csv" if path.is_dir() else path
+    return (path.resolve().name if path.is_dir() else path.stem), read_table(file, [*PAIR, "score"])
+
+
+def join_examples(tables: Sequence[pd.DataFrame]) -> pd.DataFrame:
+    """Stack tables of examples, keeping their datasets apart even where they share a name."""
+    taken: set[str] = set()
+    named = []
+    for number, table in enumerate(tables, 1):
+        names = table["dataset"].replace("", "scores")
+        names = names.mask(names.isin(taken), names + f"_{number}")
+        taken.update(names)
+        named.append(table.assign(dataset=names))
+    return pd.concat(named, ignore_index=True)
+
+
+def to_unit_scale(examples: pd.DataFrame) -> pd.Series:
+    """Scores on 0 to 1: as given where a dataset lies in that range, else stretched to it."""
+    scores = examples["score"].groupby(examples["dataset"])
+    low, high = scores.transform("min"), scores.transform("max")
+    stretched = ((examples["score"] - low) / (high - low)).fillna(0.5)
+    return examples["score"].where((low >= 0) & (high <= 1), stretched)

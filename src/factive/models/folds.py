@@ -1,0 +1,26 @@
+"""Which examples a network may not see, so that it can be judged on them."""
+
+import pandas as pd
+
+from factive.analysis.statistics import FOLDS, verb_fold
+from factive.errors import FactiveError
+
+
+def assign_folds(examples: pd.DataFrame) -> pd.Series:
+    """A fold from 0 to 4 for each example, the same for all that share a verb.
+
+    The fold is the verb's hash, unless there are too few verbs for that to fill every fold.
+    Where the verb is unknown, the antecedent stands in for it.
+    """
+    groups = examples["verb"].mask(examples["verb"] == "", examples["antecedent"])
+    names = sorted(groups.unique())
+    if len(names) < FOLDS:
+        raise FactiveError(
+            f"Training needs at least {FOLDS} different verbs, to hold some out, and these scores "
+            f"have {len(names)}. Add more, or train together with the lexicon: give `lexicon` as "
+            "another source."
+        )
+    folds = {name: verb_fold(name) for name in names}
+    if len(set(folds.values())) < FOLDS:
+        folds = {name: position % FOLDS for position, name in enumerate(names)}
+    return groups.map(folds)

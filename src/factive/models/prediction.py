@@ -1,0 +1,109 @@
+"""Score sentence pairs, in memory or from file to file."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from typing import TYPE_CHECKING
+
+import pandas as pd
+
+from factive.errors import FactiveError, did_you_mean, listing
+from factive.files import PathLike, guard_output
+from factive.models.examples import PAIR, check_pairs
+from factive.models.store import as_model
+from factive.progress import track
+from factive.tables import stream_table, write_chunks
+
+if TYPE_CHECKING:
+    from factive.models.base import Model
+
+RESULT = ["score", "low", "high"]
+# Enough rows to fill batches of equal length, and few enough to keep their encodings in memory.
+CHUNK_ROWS = 4096
+
+
+def predict(
+    pairs: pd.DataFrame | Iterable[tuple[str, str]],
+    model: "Model | PathLike | None" = None,
+    *,
+    dataset: str = "",
+    device: str | None = None,
+) -> pd.DataFrame:
+    """How likely people find each consequent given its antecedent, from 0 to 1.
+
+    Returns the rows of `pairs` in order, with `score` and its 80% interval `low` to `high`.
+    Columns that already had those names become `input_score` and so on. `model` defaults to the
+    one that ships with factive. For an LSTM, `dataset` asks for that dataset's own scale.
+    """
+    table = pairs if isinstance(pairs, pd.DataFrame) else _as_table(pairs)
+    opened = _open(model, dataset, device)
+    checked = _check(opened, table).reset_index(drop=True)
+    parts = [
+        opened.score(checked[start : start + CHUNK_ROWS], dataset=dataset)
+        for start in track(range(0, len(checked), CHUNK_ROWS), "Scoring")
+    ]
+    scores = pd.concat(parts) if parts else pd.DataFrame(columns=RESULT, dtype=float)
+    result = table.rename(columns={name: _free_name(name, table) for name in RESULT})
+    result[RESULT] = scores[RESULT].to_numpy(dtype=float).round(4)
+    return result.assign(simulated=True) if opened.record.simulated else result
+
+
+def predict_file(
+    path: PathLike,
+    output: PathLike,
+    model: "Model | PathLike | None" = None,
+    *,
+    columns: Mapping[str, str] | None = None,
+    dataset: str = "",
+    device: str | None = None,
+    force: bool = False,
+) -> int:
+    """Do as `predict` from one table file to another, in constant memory; return the row count."""
+    guard_predictions(output, force=force, inputs=[path])
+
+    def chunks() -> Iterator[pd.DataFrame]:
+        return stream_table(path, PAIR, columns, CHUNK_ROWS)
+
+    # A bad row is found now, not hours into the scoring.
+    sizes = [len(check_pairs(chunk)) for chunk in track(chunks(), "Reading")]
+    opened = _open(model, dataset, device)
+    for chunk in track(chunks(), "Checking", len(sizes)):
+        _check(opened, chunk)
+    scored = (predict(chunk, opened, dataset=dataset) for chunk in chunks())
+    write_chunks(track(scored, "Scoring", len(sizes)), output)
+    return sum(sizes)
+
+
+def guard_predictions(output: PathLike, *, force: bool, inputs: Iterable[PathLike] = ()) -> None:
+    """Earlier predictions may be replaced. People's scores, which also have `se`, may not."""
+    guard_output(output, force=force, columns=[*PAIR, *RESULT], without=["se"], inputs=inputs)
+
+
+def _as_table(pairs: Iterable[tuple[str, str]]) -> pd.DataFrame:
+    rows = [pairs] if isinstance(pairs, PathLike) else list(pairs)
+    if any(isinstance(row, PathLike) or len(row) != 2 for row in rows):
+        raise FactiveError(
+            "Give a DataFrame with antecedent and consequent, or a list of such pairs: "
+            'predict([("Jo knew that Bo left.", "Bo left.")]). For a file, use predict_file.'
+        )
+    return pd.DataFrame(rows, columns=PAIR)
+
+
+def _open(model: "Model | PathLike | None", dataset: str, device: str | None) -> "Model":
+    opened = as_model(model, device)
+    if dataset and dataset not in opened.scales():
+        raise FactiveError(
+            f"This model has no scale for {dataset!r}.{did_you_mean(dataset, opened.scales())} "
+            f"It has: {listing(['0 to 1 (the default)', *opened.scales()])}."
+        )
+    return opened
+
+
+def _check(model: "Model", table: pd.DataFrame) -> pd.DataFrame:
+    pairs = check_pairs(table)
+    model.refuse_long(model.encoder, pairs)
+    return pairs
+
+
+def _free_name(name: str, table: pd.DataFrame) -> str:
+    while name in table.columns:
+        name = f"input_{name}"
+    return name

@@ -1,0 +1,106 @@
+"""A model on disk: a folder of safetensors and JSON, with no pickle."""
+
+import hashlib
+import json
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from factive.errors import FactiveError, did_you_mean
+from factive.files import PathLike, check_writable, replacing
+from factive.models import require_extra
+from factive.models.record import FORMAT_VERSION, Record, model_card
+
+if TYPE_CHECKING:
+    from factive.models.base import Model
+
+RECORD_FILE, WEIGHTS_FILE, CARD_FILE = "model.json", "weights.safetensors", "README.md"
+SHIPPED_MODEL = Path(__file__).with_name("shipped")
+
+
+def architecture(name: str) -> "type[Model]":
+    """The class of the models that `--arch name` trains."""
+    require_extra()
+    from factive.models.lstm import LstmModel
+    from factive.models.nli import NliModel
+
+    classes: dict[str, type[Model]] = {"nli": NliModel, "lstm": LstmModel}
+    if name not in classes:
+        raise FactiveError(
+            f"No architecture is named {name!r}.{did_you_mean(name, classes)} Choose nli or lstm."
+        )
+    return classes[name]
+
+
+def guard_model_folder(folder: PathLike, *, force: bool = False) -> None:
+    """Refuse, before any training, a folder that cannot take a model without a loss."""
+    path = Path(folder)
+    taken = [name for name in (RECORD_FILE, WEIGHTS_FILE, CARD_FILE) if (path / name).exists()]
+    if taken and not force:
+        raise FactiveError(
+            f"{path / taken[0]} exists. Name another folder, or pass --force to replace it."
+        )
+    check_writable(path / RECORD_FILE)
+
+
+def save_model(model: "Model", folder: PathLike, *, force: bool = False) -> None:
+    """Write a model's folder. One that holds a model already takes `force`."""
+    from safetensors.torch import save
+
+    guard_model_folder(folder, force=force)
+    weights = save({name: value.cpu().contiguous() for name, value in model.weights().items()})
+    record = model.record.model_copy(update={"weights_sha256": hashlib.sha256(weights).hexdigest()})
+    path = Path(folder)
+    with (
+        replacing(path / CARD_FILE) as card_file,
+        replacing(path / RECORD_FILE) as record_file,
+        replacing(path / WEIGHTS_FILE) as weights_file,
+    ):
+        weights_file.write_bytes(weights)
+        record_file.write_text(record.model_dump_json(indent=1) + "\n", encoding="utf-8")
+        card_file.write_text(model_card(record), encoding="utf-8")
+
+
+def load_model(folder: PathLike | None = None, device: str | None = None) -> "Model":
+    """Open a model's folder, by default the model that ships with factive."""
+    return _shipped_model(device) if folder is None else _open(Path(folder), device)
+
+
+def as_model(model: "Model | PathLike | None", device: str | None) -> "Model":
+    """The model itself, or the one that a folder holds."""
+    return load_model(model, device) if model is None or isinstance(model, PathLike) else model
+
+
+@cache
+def _shipped_model(device: str | None) -> "Model":
+    return _open(SHIPPED_MODEL, device)
+
+
+def _open(folder: Path, device: str | None) -> "Model":
+    require_extra()
+    from safetensors.torch import load
+
+    if not (folder / RECORD_FILE).is_file():
+        raise FactiveError(
+            f"{folder} is not a model: it has no {RECORD_FILE}. Give a folder that "
+            "`factive train` wrote."
+        )
+    try:
+        fields = json.loads((folder / RECORD_FILE).read_bytes())
+        if fields["format_version"] > FORMAT_VERSION:
+            raise FactiveError(
+                f"{folder} has model format {fields['format_version']}, and this factive reads "
+                f"up to {FORMAT_VERSION}. Upgrade factive."
+            )
+        record = Record(**fields)
+        weights = (folder / WEIGHTS_FILE).read_bytes()
+        if hashlib.sha256(weights).hexdigest() != record.weights_sha256:
+            raise ValueError(f"{WEIGHTS_FILE} is not the file that was saved")
+        kind = architecture(record.arch)
+        encoder = kind.open_encoder(record.encoder, record.encoder_revision, device)
+        return kind.restore(record, encoder, load(weights))
+    except (OSError, ValueError, KeyError, TypeError, RuntimeError) as error:
+        raise FactiveError(
+            f"The model in {folder} is damaged ({str(error).splitlines()[0]}). "
+            "Restore it from a copy, or train it again."
+        ) from error
