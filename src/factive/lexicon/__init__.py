@@ -1,6 +1,6 @@
 """The shipped scores of English verbs, and what they say about each verb."""
 
-from factive.lexicon.build import build_lexicon, build_pilots
-from factive.lexicon.store import load_lexicon, load_pilots
+import lazy_loader
 
-__all__ = ["build_lexicon", "build_pilots", "load_lexicon", "load_pilots"]
+# Loading on first use spares a look-up the import of the normalization, which building needs.
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

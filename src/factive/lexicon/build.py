@@ -4,14 +4,23 @@ Every participant is kept: the normalization weighs each by how well they rate, 
 non-native speakers or those who failed checks predicts held-out ratings no better.
 """
 
+from pathlib import Path
+
 import pandas as pd
 
 from factive.files import PathLike
 from factive.grammar import add_sentences
+from factive.lexicon.acceptability import (
+    ACCEPTABILITY_FILE,
+    build_acceptability,
+    load_acceptability,
+)
+from factive.lexicon.store import LEXICON_FILE, PILOTS_FILE, store
 from factive.progress import track
 from factive.ratings.normalization import normalize
 from factive.ratings.scales import Scale
 from factive.readers.megaattitude import read_megaattitude
+from factive.tables import write_table
 
 DECIMALS = 4
 COLUMNS = (
@@ -27,6 +36,15 @@ _SCALES = {
 }
 
 
+def rebuild_lexicon(data: PathLike | None = None) -> list[Path]:
+    """Replace the package's own tables with ones made from the archives, and name the files."""
+    # The other two tables draw on this one.
+    write_table(build_acceptability(data), ACCEPTABILITY_FILE)
+    store(build_lexicon(data), LEXICON_FILE)
+    store(build_pilots(data), PILOTS_FILE)
+    return [ACCEPTABILITY_FILE, LEXICON_FILE, PILOTS_FILE]
+
+
 def build_lexicon(data: PathLike | None = None) -> pd.DataFrame:
     """What `load_lexicon` gives, from the archives in the folder `data` or from downloads."""
     parts = []
@@ -34,34 +52,31 @@ def build_lexicon(data: PathLike | None = None) -> pd.DataFrame:
         judgments = read_megaattitude(dataset, data)
         if "conditional" in judgments:
             judgments = judgments[~judgments["conditional"]]
-        parts.append(_score_items(judgments, *_SCALES[dataset], data))
-    return _finish(pd.concat(parts))
+        parts.append(_score_items(judgments, *_SCALES[dataset]))
+    return _finish(pd.concat(parts), COLUMNS)
 
 
 def build_pilots(data: PathLike | None = None) -> pd.DataFrame:
     """What `load_pilots` gives, from the archives in the folder `data` or from downloads."""
     judgments = read_megaattitude("validation", data).query("valence == 'neutral'")
-    items = _finish(_score_items(judgments, _SLIDER, None, data))
-    transitive = judgments["item"][judgments["transitivity"] == "transitive"]
-    items.insert(len(COLUMNS), "pilot", 1 + items["item"].isin(transitive))
-    return items
+    items = _score_items(judgments, _SLIDER, None)
+    items["pilot"] = items["transitivity"].map({"intransitive": 1, "transitive": 2})
+    return _finish(items, (*COLUMNS, "pilot"))
 
 
 def _score_items(
-    judgments: pd.DataFrame, scale: Scale, acceptability_scale: Scale | None, data: PathLike | None
+    judgments: pd.DataFrame, scale: Scale, acceptability_scale: Scale | None
 ) -> pd.DataFrame:
+    # A few participants met one item in two lists, and may have answered alike.
     scores = normalize(judgments, scale=scale, keep_repeats=True).set_index("item")
     if acceptability_scale:
-        ratings = judgments.assign(response=judgments["acceptability"])
-        scores["acceptability"] = normalize(ratings, scale=acceptability_scale).set_index("item")[
-            "score"
-        ]
+        ratings = judgments[["participant", "item"]].assign(response=judgments["acceptability"])
+        rated = normalize(ratings, scale=acceptability_scale)
+        scores["acceptability"] = rated.set_index("item")["score"]
     else:
-        a = normalize(read_megaattitude("acceptability", data), scale="1-7", keep_repeats=True)
-        scores = scores.join(
-            a.groupby(["verb", "frame"])["score"].mean().rename("acceptability"),
-            on=["verb", "frame"],
-        )
+        by_frame = load_acceptability().set_index("verb").stack()
+        pairs = pd.MultiIndex.from_frame(scores[["verb", "frame"]])
+        scores["acceptability"] = by_frame.reindex(pairs).to_numpy()
     return scores.join(_raw_summary(judgments, scale)).reset_index()
 
 
@@ -74,8 +89,7 @@ def _raw_summary(judgments: pd.DataFrame, scale: Scale) -> pd.DataFrame:
     return values.groupby(judgments["item"]).agg(mean="mean", sd="std")
 
 
-def _finish(items: pd.DataFrame) -> pd.DataFrame:
-    table = items.rename(columns={"antecedent_polarity": "polarity"})[list(COLUMNS)]
-    return add_sentences(
-        table.sort_values(["verb", "frame", "item"], ignore_index=True).round(DECIMALS)
-    )
+def _finish(items: pd.DataFrame, columns: tuple[str, ...]) -> pd.DataFrame:
+    table = items.rename(columns={"antecedent_polarity": "polarity"})[list(columns)]
+    table = table.sort_values(["verb", "frame", "item"], ignore_index=True)
+    return add_sentences(table.round(DECIMALS))

@@ -1,0 +1,164 @@
+"""`factive lexicon`."""
+
+import shutil
+import textwrap
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from factive.cli.common import Force, print_table
+from factive.errors import FactiveError
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_TABLES = (".csv", ".tsv")
+_FIGURES = (".svg", ".png", ".pdf")
+
+
+def _property(name: str, meaning: str) -> Any:
+    return typer.Option(f"--{name}/--not-{name}", help=meaning, show_default=False)
+
+
+def _values(metavar: str, meaning: str) -> Any:
+    return typer.Option(help=meaning, metavar=metavar)
+
+
+Flag = bool | None
+Texts = list[str] | None
+
+
+def command(
+    output: Annotated[
+        Path | None,
+        typer.Option(
+            "--output",
+            "-o",
+            help="A .csv or .tsv table, a searchable .html page, or a .svg, .png or .pdf figure.",
+            metavar="FILE",
+        ),
+    ] = None,
+    factive: Annotated[Flag, _property("factive", "Implies the clause, negated or not.")] = None,
+    veridical: Annotated[Flag, _property("veridical", "Implies the clause.")] = None,
+    antiveridical: Annotated[Flag, _property("antiveridical", "Implies that it is false.")] = None,
+    implicative: Annotated[
+        Flag, _property("implicative", "Negation flips what it implies.")
+    ] = None,
+    negraising: Annotated[Flag, _property("negraising", "Negation moves into the clause.")] = None,
+    belief: Annotated[
+        Texts,
+        _values(
+            "WORDS",
+            "The subject's belief: foregrounded, backgrounded, absent or unclear; reverses, cancelled or survives; positive or negative. All that you give must hold.",
+        ),
+    ] = None,
+    desire: Annotated[Texts, _values("WORDS", "The subject's desire, likewise.")] = None,
+    object_belief: Annotated[Texts, _values("WORDS", "The object's belief, likewise.")] = None,
+    object_desire: Annotated[Texts, _values("WORDS", "The object's desire, likewise.")] = None,
+    verb: Annotated[Texts, _values("VERBS", "Only these verbs: like,love.")] = None,
+    frame: Annotated[Texts, _values("FRAMES", "Only these frames: 'that S,to VP'.")] = None,
+    inference: Annotated[Texts, _values("NAMES", "Only the items of these inferences.")] = None,
+    polarity: Annotated[Texts, _values("NAME", "Only positive or only negative items.")] = None,
+    min_acceptability: Annotated[
+        float, _values("0..1", "Only frames in which the verb sounds this natural.")
+    ] = 0.0,
+    profiles: Annotated[
+        bool,
+        typer.Option("--profiles", help="A table row for each verb and frame, with its words."),
+    ] = False,
+    findings: Annotated[
+        bool, typer.Option("--findings", help="Test whether belief and desire explain the rest.")
+    ] = False,
+    force: Force = False,
+) -> None:
+    """List or save the verbs that fit a pattern, or the whole lexicon.
+
+    For example: factive lexicon --factive --desire reverses -o verbs.html
+    """
+    from factive import filter_lexicon, load_lexicon, verb_profiles
+
+    if output:
+        _check_output(output, profiles, findings, force)
+    lexicon = filter_lexicon(
+        load_lexicon(sentences=bool(output)),
+        verb=verb,
+        frame=frame,
+        inference=inference,
+        polarity=polarity,
+        min_acceptability=min_acceptability,
+        factive=factive,
+        veridical=veridical,
+        antiveridical=antiveridical,
+        implicative=implicative,
+        negraising=negraising,
+        belief=belief,
+        desire=desire,
+        object_belief=object_belief,
+        object_desire=object_desire,
+    )
+    if lexicon.empty:
+        raise FactiveError("No verb fits all of these filters in one frame. Leave one out.")
+    count = f"{len(lexicon):,} items of {lexicon['verb'].nunique():,} verbs"
+    if findings:
+        _report_findings(lexicon, output)
+    elif output:
+        _save(verb_profiles(lexicon) if profiles else lexicon, output)
+        print(f"Wrote the scores of {count} to {output}.")
+    elif profiles:
+        words = verb_profiles(lexicon).filter(regex="^(verb|frame|is_.*|belief|desire)$")
+        print_table(words)
+    else:
+        _list_verbs(lexicon)
+        print(f"\n{count}. Save their scores with -o verbs.csv or -o verbs.html.")
+
+
+def _check_output(output: Path, profiles: bool, findings: bool, force: bool) -> None:
+    from factive.files import guard_output
+
+    suffixes = (".html",) if findings else _TABLES if profiles else (*_TABLES, ".html", *_FIGURES)
+    if output.suffix.lower() not in suffixes:
+        raise FactiveError(f"Cannot write {output}. End its name in {' or '.join(suffixes)}.")
+    marks = ("is_factive",) if profiles else ("polarity", "latent", "mean", "sd")
+    guard_output(output, force=force, columns=("verb", "frame", *marks))
+
+
+def _save(table: "pd.DataFrame", output: Path) -> None:
+    if output.suffix.lower() in _TABLES:
+        from factive import write_table
+
+        write_table(table.round(4), output)
+    elif output.suffix.lower() in _FIGURES:
+        from factive.report.verbs import plot_verbs, save_figure
+
+        save_figure(plot_verbs(table), output)
+    else:
+        from factive.report.explorer import write_explorer
+
+        write_explorer(table, output)
+
+
+def _list_verbs(lexicon: "pd.DataFrame") -> None:
+    by_frame = lexicon.groupby("frame")["verb"].unique()
+    for frame, verbs in sorted(by_frame.items(), key=lambda entry: -len(entry[1])):
+        print(f"{frame} ({len(verbs):,})\n{_wrap(', '.join(verbs), '  ')}")
+
+
+def _report_findings(lexicon: "pd.DataFrame", output: Path | None) -> None:
+    from factive import analyze_hypothesis
+
+    findings = analyze_hypothesis(lexicon)
+    print("\n\n".join(map(_wrap, findings.summary())))
+    shown = ["outcome", "r2", "low", "high", "baseline", "ceiling", "noise_free"]
+    print_table(findings.explained[shown], "R² on held-out verbs", digits=2)
+    if output:
+        from factive.report.hypothesis import hypothesis_sections
+        from factive.report.page import write_page
+
+        write_page(output, "Belief, desire and inference", hypothesis_sections(findings))
+        print(f"\nWrote the figures and tables to {output}.")
+
+
+def _wrap(text: str, indent: str = "") -> str:
+    width = min(shutil.get_terminal_size().columns, 100)
+    return textwrap.fill(text, width, initial_indent=indent, subsequent_indent=indent)

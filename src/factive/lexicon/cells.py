@@ -1,0 +1,61 @@
+"""A verb's profile in a frame has one score per cell: an inference under a polarity."""
+
+import numpy as np
+import pandas as pd
+
+from factive.tables import require_columns
+
+COMPONENTS = ("belief", "desire", "object_belief", "object_desire")
+POLARITIES = ("positive", "negative")
+CELLS = (
+    *("veridicality_positive", "veridicality_negative", "negraising"),
+    *(f"{component}_{polarity}" for component in COMPONENTS for polarity in POLARITIES),
+)
+PAIR = ["verb", "frame"]
+
+_FIRST = ("inference", "polarity", "target", "antecedent", "consequent")
+_AVERAGED = ("score", "acceptability", "mean")
+
+
+def pool_cells(lexicon: pd.DataFrame) -> pd.DataFrame:
+    """One row for each `verb`, `frame` and `cell`, with the lexicon's columns.
+
+    Neg-raising was rated in up to four tenses and persons. Their k scores are averaged, and their
+    standard errors and distances to `low` and `high` are combined as √Σd² / k. `mean_se` is the
+    standard error of the raw `mean`. The sentences are those of the cell's last item.
+    """
+    require_columns(lexicon, [*PAIR, "inference", "polarity", "score", "se", "n", "low", "high"])
+    score = lexicon["score"]
+    squares = {
+        "se": lexicon["se"] ** 2,
+        "low": (score - lexicon["low"]) ** 2,
+        "high": (lexicon["high"] - score) ** 2,
+    }
+    if "sd" in lexicon:
+        squares["mean_se"] = lexicon["sd"] ** 2 / lexicon["n"]
+    groups = lexicon.assign(cell=_cell_names(lexicon), **squares).groupby([*PAIR, "cell"])
+    cells = pd.concat(
+        [
+            groups[[name for name in _FIRST if name in lexicon]].last(),
+            groups[[name for name in _AVERAGED if name in lexicon]].mean(),
+            (groups[list(squares)].sum(min_count=1) ** 0.5).div(groups.size(), axis="index"),
+            groups["n"].sum(),
+        ],
+        axis="columns",
+    )
+    return cells.assign(
+        low=cells["score"] - cells["low"], high=cells["score"] + cells["high"]
+    ).reset_index()
+
+
+def spread(cells: pd.DataFrame, column: str) -> pd.DataFrame:
+    """One column of `pool_cells` as a table of verbs and frames by `CELLS`, NaN where unrated."""
+    wide = cells.pivot(index=PAIR, columns="cell", values=column)
+    return wide.reindex(columns=list(CELLS)).rename_axis(columns=None).astype(float)
+
+
+def _cell_names(lexicon: pd.DataFrame) -> pd.Series:
+    inference = lexicon["inference"].astype(str)
+    holder = np.where(lexicon.get("target", "") == "object", "object_", "")
+    names = holder + inference + "_" + lexicon["polarity"].astype(str)
+    return pd.Series(names).where(inference != "negraising", inference)

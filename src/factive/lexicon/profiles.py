@@ -1,0 +1,125 @@
+"""The words for a verb in a frame: factive, neg-raising, foregrounded and the rest.
+
+Each word comes from the scores' intervals by three-valued logic. A claim is 1 (yes), 0 (no) or
+0.5 (unclear), and NaN where nobody rated it; *and* is the minimum, *or* the maximum.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from factive.lexicon.cells import COMPONENTS, PAIR, pool_cells, spread
+
+
+class Thresholds(NamedTuple):
+    """A score up to `weak` is no inference, and one from `strong` is a clear inference."""
+
+    weak: float
+    strong: float
+
+
+# The middle of these scales, "maybe", means no inference; 0.75 is halfway from there to certain.
+LIKELY = Thresholds(0.6, 0.75)
+# Neg-raising is an optional reading, so even its clearest cases are far from certain.
+NEGRAISING = Thresholds(0.5, 0.65)
+
+PROPERTIES = ("factive", "veridical", "antiveridical", "implicative", "negraising")
+# The words for a component, by the suffix of the column that holds them.
+COMPONENT_WORDS = {
+    "": ("foregrounded", "backgrounded", "absent", "unclear"),
+    "_sign": ("positive", "negative"),
+    "_negated": ("reverses", "cancelled", "survives"),
+}
+
+
+def verb_profiles(lexicon: pd.DataFrame) -> pd.DataFrame:
+    """One row for each `verb` and `frame`: its `acceptability`, its words, and each cell's score.
+
+    - `is_factive`, `is_veridical`, `is_antiveridical`, `is_implicative`, `is_negraising`: yes, no
+      or unclear.
+    - `belief`, `desire`, `object_belief`, `object_desire`: foregrounded, backgrounded, absent or
+      unclear. With `_sign`: positive (*like* wants) or negative (*hate* does not). With
+      `_negated`: whether it reverses, is cancelled or survives under negation, or unclear.
+
+    A word is empty where the inference was not rated or the question does not arise.
+    """
+    cells = pool_cells(lexicon)
+    low, high = spread(cells, "low"), spread(cells, "high")
+    likely, unlikely = _above(low, high, LIKELY), _above(1 - high, 1 - low, LIKELY)
+    truth = _Behaviour.of("veridicality", likely, unlikely)
+    claims = {
+        "factive": _both(truth.positive, likely["veridicality_negative"]),
+        "veridical": truth.positive,
+        "antiveridical": truth.negative,
+        "implicative": truth.reverses,
+        "negraising": _above(low, high, NEGRAISING)["negraising"],
+    }
+    words = {f"is_{name}": _word(claim, yes=claim, no=1 - claim) for name, claim in claims.items()}
+    for component in COMPONENTS:
+        words |= _component_words(component, _Behaviour.of(component, likely, unlikely))
+    acceptability = cells.reindex(columns=[*PAIR, "acceptability"]).groupby(PAIR).mean()
+    return pd.concat(
+        [acceptability, pd.DataFrame(words), spread(cells, "score")], axis="columns"
+    ).reset_index()
+
+
+def _above(low: pd.DataFrame, high: pd.DataFrame, thresholds: Thresholds) -> pd.DataFrame:
+    """Yes if the interval rules out `weak` and allows `strong`, no if the reverse, else unclear."""
+    votes = (low > thresholds.weak).astype(float) + (high >= thresholds.strong)
+    return (votes / 2).where(low.notna())
+
+
+def _both(first: pd.Series, second: pd.Series) -> pd.Series:
+    return pd.Series(np.minimum(first, second))
+
+
+def _either(first: pd.Series, second: pd.Series) -> pd.Series:
+    return pd.Series(np.maximum(first, second))
+
+
+class _Behaviour(NamedTuple):
+    """Claims about one inference: its direction, and what negating the verb does to it."""
+
+    positive: pd.Series
+    negative: pd.Series
+    survives: pd.Series
+    reverses: pd.Series
+
+    @classmethod
+    def of(cls, inference: str, likely: pd.DataFrame, unlikely: pd.DataFrame) -> "_Behaviour":
+        plain, negated = f"{inference}_positive", f"{inference}_negative"
+        up, down = likely[plain], unlikely[plain]
+        return cls(
+            positive=up,
+            negative=down,
+            survives=_either(_both(up, likely[negated]), _both(down, unlikely[negated])),
+            reverses=_either(_both(up, unlikely[negated]), _both(down, likely[negated])),
+        )
+
+
+def _component_words(name: str, claims: _Behaviour) -> dict[str, pd.Series]:
+    present = _either(claims.positive, claims.negative)
+    foregrounded = _both(present, 1 - claims.survives)
+    if_present = claims.survives.where(present == 1)
+    return {
+        name: _word(
+            claims.survives,
+            foregrounded=foregrounded,
+            backgrounded=claims.survives,
+            absent=1 - present,
+        ),
+        f"{name}_sign": _word(if_present, positive=claims.positive, negative=claims.negative),
+        f"{name}_negated": _word(
+            if_present,
+            reverses=claims.reverses,
+            cancelled=_both(foregrounded, 1 - claims.reverses),
+            survives=claims.survives,
+        ),
+    }
+
+
+def _word(asked: pd.Series, **claims: pd.Series) -> pd.Series:
+    """The name of the claim that is certain, else `unclear`; empty where `asked` is NaN."""
+    cases = [asked.isna(), *(claim == 1 for claim in claims.values())]
+    return pd.Series(np.select(cases, ["", *claims], "unclear"), index=asked.index, dtype=str)
