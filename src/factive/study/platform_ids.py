@@ -42,8 +42,8 @@ def append_platform_ids(study: PathLike, rows: Iterable[Sequence[str]]) -> None:
 
 def approval_lists(
     study: PathLike, participants: pd.DataFrame, exclusions: pd.DataFrame
-) -> tuple[list[str], pd.DataFrame] | None:
-    """The platform ids to approve, and a table of those to review with the reasons.
+) -> tuple[str, pd.DataFrame] | None:
+    """The platform ids to approve, one a line, and a table of those to review with the reasons.
 
     `participants` and `exclusions` are those of a `Cleaning`. None if no id is known.
     """
@@ -55,7 +55,7 @@ def approval_lists(
     reasons = exclusions.groupby("participant")["reason"].agg("; ".join)
     to_review = ids["participant"].isin(reasons.index)
     review = ids[to_review].assign(reason=lambda rows: rows["participant"].map(reasons))
-    approve = ids.loc[~to_review, "platform_id"].tolist()
+    approve = "".join(f"{platform_id}\n" for platform_id in ids.loc[~to_review, "platform_id"])
     return approve, review[["platform_id", "session_id", "participant", "reason"]]
 
 
@@ -67,6 +67,6 @@ def write_approval_lists(
         return []
     approve, review = lists
     paths = [private_folder(study) / name for name in ("approve.txt", "review.csv")]
-    write_text(paths[0], "".join(f"{platform_id}\n" for platform_id in approve))
+    write_text(paths[0], approve)
     write_table(review, paths[1])
     return paths

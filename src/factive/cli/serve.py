@@ -1,0 +1,36 @@
+"""`factive serve`."""
+
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from factive.cli.common import Study
+
+if TYPE_CHECKING:
+    from factive.collect.server import Links
+
+
+def command(
+    study: Study,
+    port: Annotated[int, typer.Option(min=0, max=65535, help="0 picks a free port.")] = 8000,
+    host: Annotated[
+        str, typer.Option(help="The address to listen on; 0.0.0.0 lets other computers in.")
+    ] = "127.0.0.1",
+) -> None:
+    """Run the study in participants' browsers.
+
+    Every answer goes into responses.sqlite in the study's folder, where clean, normalize and
+    report find it. Stop with Ctrl-C; participants go on where they were when it starts again.
+    """
+    from factive import serve_study
+
+    def announce(links: "Links") -> None:
+        print(f"Participants  {links.study}")
+        print(f"For Prolific  {links.prolific}")
+        print(f"Preview       {links.preview}")
+        print(f"Dashboard     {links.dashboard}")
+        print("\nKeep the dashboard's link to yourself.", end=" ")
+        print("For participants elsewhere, put HTTPS in front (docs/collecting.md).")
+        print("Press Ctrl-C to stop.", flush=True)
+
+    serve_study(study, host, port, announce)

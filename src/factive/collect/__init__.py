@@ -1,0 +1,1 @@
+"""Collecting judgments: the participant's page, the study server, and exports to other hosts."""

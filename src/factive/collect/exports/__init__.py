@@ -1,0 +1,69 @@
+"""A study in the form that another host runs."""
+
+import io
+from collections.abc import Mapping
+from pathlib import Path
+from zipfile import ZIP_DEFLATED, ZipFile, is_zipfile
+
+from factive.collect.exports import ibex_mturk, jatos, pcibex
+from factive.collect.lists import load_design
+from factive.errors import FactiveError, did_you_mean, listing
+from factive.files import PathLike, guard_output, replacing
+
+# Each host, with the endings that its file may have.
+HOSTS = {"ibex-mturk": (".csv",), "pcibex": (".zip", ".js"), "jatos": (".jzip", ".zip")}
+# Marks our archives, which is how a rerun knows it may replace one.
+ARCHIVE_COMMENT = b"Made by factive"
+
+
+def export_study(study: PathLike, to: str, output: PathLike, *, force: bool = False) -> list[Path]:
+    """Write a designed study for `ibex-mturk`, `pcibex` or `jatos`; return the files written.
+
+    For PCIbex, an `output` that ends in `.js` gives the script with its table beside it, and
+    `.zip` gives both in one archive. Only `force` replaces a file that is not an earlier export.
+    """
+    host, path = to.strip().casefold().replace("_", "-"), Path(output)
+    if host not in HOSTS:
+        raise FactiveError(
+            f"Cannot export to {to!r}.{did_you_mean(host, HOSTS)} The hosts are {listing(HOSTS)}."
+        )
+    if (ending := path.suffix.lower()) not in HOSTS[host]:
+        raise FactiveError(
+            f"Cannot write {output}: for {host}, end the name in {' or '.join(HOSTS[host])}."
+        )
+    spec, lists = load_design(study)
+    if host == "ibex-mturk":
+        files = {path: ibex_mturk.batch(spec, lists).encode()}
+    elif host == "jatos":
+        files = {path: _archive(jatos.study_files(spec, lists))}
+    elif ending == ".zip":
+        files = {path: _archive(pcibex.project_files(spec, lists))}
+    else:
+        table = path.with_name(f"{path.stem}_items.csv")
+        files = {
+            path: pcibex.script(spec, table.name).encode(),
+            table: pcibex.item_table(spec, lists).encode(),
+        }
+    design = [Path(study, name) for name in ("items.csv", "lists.csv")]
+    for file in files:
+        replace = force or _is_our_archive(file)
+        guard_output(file, force=replace, columns=ibex_mturk.COLUMNS, inputs=design)
+    for file, content in files.items():
+        with replacing(file) as scratch:
+            scratch.write_bytes(content)
+    return list(files)
+
+
+def _archive(files: Mapping[str, str]) -> bytes:
+    with ZipFile(content := io.BytesIO(), "w", ZIP_DEFLATED) as archive:
+        archive.comment = ARCHIVE_COMMENT
+        for name, text in files.items():
+            archive.writestr(name, text)
+    return content.getvalue()
+
+
+def _is_our_archive(path: Path) -> bool:
+    if not path.is_file() or not is_zipfile(path):
+        return False
+    with ZipFile(path) as archive:
+        return archive.comment == ARCHIVE_COMMENT

@@ -1,0 +1,113 @@
+"""Run a study's server."""
+
+import socket
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from urllib.parse import quote, urlencode
+
+import uvicorn
+from filelock import FileLock, Timeout
+
+from factive.collect.app import create_app
+from factive.collect.dashboard import Dashboard
+from factive.collect.lists import load_design
+from factive.collect.sessions import Sessions
+from factive.collect.store import Store
+from factive.errors import FactiveError
+from factive.files import PathLike
+from factive.study.database import open_database
+from factive.study.platform_ids import private_folder
+
+PROLIFIC_QUERY = "&".join(
+    f"{name}={{{{%{name}%}}}}" for name in ("PROLIFIC_PID", "STUDY_ID", "SESSION_ID")
+)
+# Python's default of 5 ms would let the cleaning thread hold up each save many times over.
+THREAD_SWITCH_SECONDS = 0.0002
+SHUTDOWN_SECONDS = 5
+
+
+@dataclass(frozen=True)
+class Links:
+    """The addresses of a running study. `dashboard` holds the secret."""
+
+    study: str
+    prolific: str
+    preview: str
+    dashboard: str
+
+
+def serve_study(
+    study: PathLike,
+    host: str = "127.0.0.1",
+    port: int = 8000,
+    ready: Callable[[Links], None] | None = None,
+) -> None:
+    """Serve a designed study until interrupted, storing responses in its folder.
+
+    `ready` is called with the addresses once the port is open. Port 0 picks a free one.
+    """
+    folder = Path(study)
+    spec, lists = load_design(folder)
+    with _sole_server(folder), _listen(host, port) as listener, open_database(folder) as database:
+        store = Store(folder, database)
+        store.record_design(lists, spec.response.scale)
+        sessions = Sessions(store, spec, lists)
+        dashboard = Dashboard(sessions)
+        config = uvicorn.Config(
+            create_app(sessions, dashboard),
+            # An access log would hold addresses and platform ids.
+            access_log=False,
+            log_config=None,
+            server_header=False,
+            ws="none",
+            timeout_graceful_shutdown=SHUTDOWN_SECONDS,
+        )
+        if ready:
+            ready(_links(listener, host, dashboard, first_list=next(iter(lists))))
+        interval = sys.getswitchinterval()
+        sys.setswitchinterval(THREAD_SWITCH_SECONDS)
+        try:
+            with suppress(KeyboardInterrupt):
+                uvicorn.Server(config).run([listener])
+        finally:
+            sys.setswitchinterval(interval)
+
+
+@contextmanager
+def _sole_server(folder: Path) -> Iterator[None]:
+    lock = FileLock(private_folder(folder) / "server.lock", blocking=False)
+    try:
+        held = lock.acquire()
+    except Timeout as error:
+        raise FactiveError(
+            f"{folder} is already being served. Use that server, or stop it first."
+        ) from error
+    with held:
+        yield
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        return socket.create_server((host, port), family=family, backlog=2048)
+    except OSError as error:
+        cause = str(error.strerror).partition(" (")[0]
+        raise FactiveError(
+            f"Cannot listen on {host}, port {port}: {cause}. Choose another --port or --host."
+        ) from error
+
+
+def _links(listener: socket.socket, host: str, dashboard: Dashboard, first_list: str) -> Links:
+    if host in ("", "0.0.0.0", "::"):
+        host = socket.gethostname()
+    url = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}/"
+    return Links(
+        study=url,
+        prolific=f"{url}?{PROLIFIC_QUERY}",
+        preview=f"{url}?{urlencode({'preview': first_list, 'key': dashboard.preview_key})}",
+        # Browsers never send what follows the #, so the secret stays out of a proxy's log.
+        dashboard=f"{url}dashboard#{quote(dashboard.secret)}",
+    )
