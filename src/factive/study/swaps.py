@@ -41,6 +41,10 @@ def even_out(
 
     idle = 0
     while idle < PATIENCE and (steps := list(_uneven_pairs(levels[roles == 1], members, rng))):
+        if idle:
+            # These pairs are stuck as they are, so each list first trades with a stranger.
+            strangers = [(own, rng.integers(len(sizes))) for pair in steps for own in pair]
+            steps = [pair for pair in strangers if pair[0] != pair[1]] + steps
         gained = [_swap(members, pair, levels, roles, rng) for pair in steps]
         idle = 0 if any(gained) else idle + len(steps)
     assigned[members] = np.arange(len(sizes))[:, None]
@@ -105,7 +109,7 @@ def _swap(
             keep, gained = len(chain), True
             break
         # A chain that changes nothing on balance may still open the way for the next step.
-        if total[0] == total[1] == 0 and total[2] <= 0 and not keep:
+        if total[0] == total[1] == 0 and not keep:
             keep = len(chain)
     for i, j in chain[:keep]:
         one[i], other[j] = other[j], one[i]
