@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from factive.report.labels import FONT_SIZE, place_labels
 from factive.report.panels import Panels, hover_text
-from factive.report.style import INK, add_note, plain
+from factive.report.style import GRID, HALO, INK, RULE, WIDTH, add_note, plain
 
 Range = tuple[float, float]
 UNIT: Range = (-0.03, 1.03)
@@ -29,34 +29,39 @@ def scatter(
     label: str = "verb",
     hover: Sequence[str] = (),
     color: str | None = None,
+    backdrop: str | None = None,
     panel: str | None = None,
     diagonal: bool = False,
     named: int | Sequence[str] = 0,
     height: int | None = None,
+    width: int | None = None,
     x_title: str | None = None,
     y_title: str | None = None,
 ) -> go.Figure:
     """Points that give their `label` and `hover` columns under the pointer.
 
-    `diagonal` draws y = x on equal axes. `named` writes labels beside points where there is room:
-    those listed, or that many a panel, the farthest from the diagonal (or the centre) first.
+    Points whose `color` is `backdrop` are grey, behind the rest. `diagonal` draws y = x on equal
+    axes. `named` writes labels beside points where there is room: the first row of each one
+    listed, or that many a panel, the farthest from the diagonal (or the centre) first.
     """
     table = table.dropna(subset=[x, y])
     count = table[panel].nunique() if panel else 1
     thinned = len(table) > MOST_POINTS
     if thinned:
-        table = table.iloc[np.linspace(0, len(table) - 1, MOST_POINTS).astype(int)]
+        table = table.iloc[np.sort(np.random.default_rng(0).permutation(len(table))[:MOST_POINTS])]
     height = height or {1: 520, 2: 390, 4: 360}.get(count, 260)
-    panels = Panels(table, panel, across=3, height=height)
+    panels = Panels(table, panel, 3, height, width or (640 if diagonal and count == 1 else WIDTH))
     x_range, y_range = (_span(table[[x, y] if diagonal else [axis]]) for axis in (x, y))
     crowd = len(table) / max(count, 1)
-    size, opacity = (8, 0.8) if crowd < 150 else (6, 0.6) if crowd < 1200 else (4, 0.35)
+    size, opacity = (8, 0.8) if crowd < 150 else (6, 0.65) if crowd < 2000 else (4, 0.35)
     for series in panels.series(color):
+        behind = series.trace["name"] == backdrop
         panels.figure.add_scatter(
             x=series.rows[x],
             y=series.rows[y],
             mode="markers",
-            marker={"color": series.color, "size": size, "opacity": opacity},
+            marker={"color": RULE if behind else series.color, "size": size, "opacity": opacity},
+            zorder=-1 if behind else None,
             **hover_text(series.rows, label, [*hover, x, y]),
             **series.trace,
         )
@@ -68,8 +73,6 @@ def scatter(
     panels.name_axes(x_title or x, y_title or y)
     if thinned:
         add_note(panels.figure, f"a sample of {MOST_POINTS:,} points", "left")
-    if diagonal and count == 1:
-        panels.figure.update_layout(width=660)
     return panels.figure
 
 
@@ -82,11 +85,12 @@ def lines(
     panel: str | None = None,
     diagonal: bool = False,
     same_y: bool = True,
+    width: int = WIDTH,
     x_title: str | None = None,
     y_title: str | None = None,
 ) -> go.Figure:
     """Curves through the rows in their order. Without `same_y`, each panel has its own y axis."""
-    panels = Panels(table, panel, across=3, height=260 if panel else 340)
+    panels = Panels(table, panel, 3, 260 if panel else 300, width)
     for series in panels.series(color):
         panels.figure.add_scatter(
             x=series.rows[x],
@@ -126,7 +130,7 @@ def dots(
     """
     names = {name: line for line, name in enumerate(table[y].unique())}
     colors = table[color].nunique() if color else 1
-    line_height = 16 + 6 * colors
+    line_height = 18 + 6 * colors
     panels = Panels(table, panel, across, height=line_height * (len(names) + 1))
     for series in panels.series(color):
         rows = series.rows
@@ -151,6 +155,8 @@ def dots(
         panels.guide((guide, guide))
     spanned = table[[x, *(interval or ())]].assign(guide=np.nan if guide is None else guide)
     panels.figure.update_xaxes(range=x_range or _span(spanned), showgrid=False)
+    if x_range == UNIT:
+        panels.figure.update_xaxes(tickvals=(0, 0.5, 1), minor={"dtick": 0.1, "ticklen": 3})
     panels.figure.update_yaxes(
         tickvals=np.arange(len(names), dtype=object),
         ticktext=np.array([plain(name) for name in names], dtype=object),
@@ -158,6 +164,10 @@ def dots(
         tickfont={"size": 13, "color": INK},
         range=(len(names) - 0.3, -0.7),
         showline=False,
+        fixedrange=True,
+        # Several dots to a line are fenced off from the next line's; single ones sit on a rule.
+        showgrid=colors == 1,
+        minor={"showgrid": colors > 1, "tick0": 0.5, "dtick": 1, "gridcolor": GRID},
     )
     panels.name_axes(x_title or x, "")
     # What page.js needs in order to show a few lines of a long figure.
@@ -171,12 +181,13 @@ def histogram(
     x: str,
     *,
     panel: str | None = None,
+    width: int = WIDTH,
     x_range: Range = (0, 1),
     x_title: str | None = None,
     y_title: str = "items",
 ) -> go.Figure:
     """Counts in twenty bins. Only the counts go into the page, however long the table."""
-    panels = Panels(table, panel, across=4, height=220)
+    panels = Panels(table, panel, 4, 220, width)
     for series in panels.series(None):
         counts, edges = np.histogram(series.rows[x].dropna().clip(*x_range), 20, x_range)
         bins = pd.DataFrame({"from": edges[:-1], "to": edges[1:], y_title: counts})
@@ -209,11 +220,12 @@ def _name_points(
     x, y = ranges
     low, high = np.array(list(ranges.values())).T
     for rows, axes in panels.axes():
-        centred = (rows[[x, y]] - rows[[x, y]].mean()).to_numpy() / (high - low)
-        distance = (rows[x] - rows[y]).abs() if diagonal else np.hypot(*centred.T)
-        rows = rows.iloc[np.argsort(-np.asarray(distance))].drop_duplicates(label)
-        if not isinstance(named, int):
-            rows = pd.DataFrame({label: named}).merge(rows)
+        if isinstance(named, int):
+            centred = (rows[[x, y]] - rows[[x, y]].mean()).to_numpy() / (high - low)
+            distance = (rows[x] - rows[y]).abs() if diagonal else np.hypot(*centred.T)
+            rows = rows.iloc[np.argsort(-np.asarray(distance))].drop_duplicates(label)
+        else:
+            rows = pd.DataFrame({label: named}).merge(rows.drop_duplicates(label))
         names = [name.replace("_", " ") for name in rows[label].astype(str)]
         points = (rows[[x, y]].to_numpy() - low) / (high - low) * panels.size
         most = named if isinstance(named, int) else len(named)
@@ -223,7 +235,7 @@ def _name_points(
             y=rows[y].iloc[list(sides)],
             text=[plain(names[position]) for position in sides],
             textposition=list(sides.values()),
-            textfont={"size": FONT_SIZE, "style": "italic"},
+            textfont={"size": FONT_SIZE, "style": "italic", "shadow": HALO},
             mode="markers+text",
             marker={"symbol": "circle-open", "size": 7, "color": INK},
             **{"hoverinfo": "skip", "showlegend": False, "cliponaxis": False, **axes},

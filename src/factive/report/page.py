@@ -17,10 +17,16 @@ from plotly.offline import get_plotlyjs
 
 import factive
 from factive.files import GENERATOR_TAG, PathLike, write_text
-from factive.report.style import format_cells, mark_simulated
+from factive.report.style import HALF_WIDTH, PNG_SCALE, format_cells, mark_simulated
 
 # A page stays quick to open however long a table is; the CSV files hold the rest.
 MOST_TABLE_ROWS = 2_000
+CREDIT = (
+    "Scores from the lexicon are computed from the ratings of the MegaAttitude project "
+    "(megaattitude.io): MegaVeridicality (White, Rudinger, Rawlins and Van Durme), MegaNegRaising "
+    "(An and White) and MegaAcceptability (White, Rawlins and An), all under CC BY-SA 4.0, and "
+    "MegaIntensionality (Kane, Gantt and White), which is offered freely for research."
+)
 
 _TEMPLATES = Environment(
     loader=PackageLoader("factive.report", "assets"),
@@ -50,7 +56,10 @@ class Table:
 
 @dataclass(frozen=True)
 class Chart:
-    """A figure with buttons that save it as SVG or PNG, under a name made from `title`."""
+    """A figure with buttons that save it as SVG or PNG, under a name made from `title`.
+
+    Two figures of `HALF_WIDTH` stand side by side.
+    """
 
     figure: go.Figure
     title: str
@@ -93,6 +102,7 @@ def write_page(
         figure_data=figure_data,
         table_columns=_table_columns,
         most_rows=MOST_TABLE_ROWS,
+        half_width=HALF_WIDTH,
     )
     write_text(path, html)
 
@@ -102,6 +112,7 @@ def render(template: str, **values: object) -> str:
     return _TEMPLATES.get_template(template).render(
         generator=Markup(GENERATOR_TAG),
         plotly=Markup(get_plotlyjs()),
+        png_scale=PNG_SCALE,
         version=factive.__version__,
         **values,
     )

@@ -2,16 +2,19 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from textwrap import wrap
 from typing import Any
 
 import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
-from plotly.subplots import make_subplots
 
 from factive.report.style import COLORS, RULE, SYMBOLS, TEMPLATE, WIDTH, format_cells, plain
 
-_GAP_ACROSS, _GAP_DOWN, _MARGINS = 40, 72, 102
+# In pixels.
+_GAP_ACROSS, _GAP_DOWN, _MARGINS, _LEGEND = 36, 72, 102, 28
+# In characters and lines.
+_HOVER_WIDTH, _HOVER_HEIGHT = 80, 6
 
 
 @dataclass(frozen=True)
@@ -32,40 +35,53 @@ class Series:
 
 
 class Panels:
-    """One panel for each value of the column `panel`, `across` to a row."""
+    """One panel for each value of the column `panel`, `across` to a row, each `height` high."""
 
-    def __init__(self, table: pd.DataFrame, panel: str | None, across: int, height: int) -> None:
-        self.tables = _split(table, panel)
-        self.table = table
+    def __init__(
+        self, table: pd.DataFrame, panel: str | None, across: int, height: int, width: int = WIDTH
+    ) -> None:
+        self.table, self.tables = table, _split(table, panel)
         count = max(len(self.tables), 1)
         self.across = count if count <= across else 2 if count == 4 else across
-        self.down = down = -(-count // self.across)
-        plot_height = down * height + (down - 1) * _GAP_DOWN
-        self.size = ((WIDTH - _MARGINS) / self.across - _GAP_ACROSS, height)
-        self.figure: go.Figure = make_subplots(
-            rows=down,
-            cols=self.across,
-            shared_yaxes="all",
-            subplot_titles=[f"<b>{plain(name)}</b>" for name in self.tables] if panel else None,
-            horizontal_spacing=_GAP_ACROSS / WIDTH,
-            vertical_spacing=_GAP_DOWN / plot_height,
-            figure=go.Figure(layout={"template": TEMPLATE}),
-        )
-        self.figure.update_annotations(font_size=13, yshift=4)
-        self.figure.update_layout(height=plot_height + _MARGINS, width=WIDTH, showlegend=False)
+        self.down = -(-count // self.across)
+        step_x = (width - _MARGINS + _GAP_ACROSS) / self.across
+        step_y = height + _GAP_DOWN
+        self.size = (step_x - _GAP_ACROSS, height)
+        area = (width - _MARGINS, self.down * step_y - _GAP_DOWN)
+        layout: dict[str, Any] = {"annotations": []}
+        for position, name in enumerate(self.tables):
+            row, column = divmod(position, self.across)
+            n = _suffix(position)
+            left, bottom = column * step_x, (self.down - 1 - row) * step_y
+            layout[f"xaxis{n}"] = {
+                "anchor": f"y{n}",
+                "domain": (left / area[0], min((left + self.size[0]) / area[0], 1)),
+            }
+            layout[f"yaxis{n}"] = {
+                "anchor": f"x{n}",
+                "domain": (bottom / area[1], (bottom + height) / area[1]),
+                "matches": "y" if position else None,
+                "showticklabels": column == 0,
+            }
+            if panel:
+                place = {"xref": f"x{n} domain", "yref": f"y{n} domain", "x": 0.5, "y": 1}
+                look = {"yanchor": "bottom", "yshift": 4, "showarrow": False}
+                layout["annotations"].append({"text": f"<b>{plain(name)}</b>", **place, **look})
+        frame = {"width": width, "height": area[1] + _MARGINS, "showlegend": False}
+        self.figure = go.Figure(layout={"template": TEMPLATE, **frame, **layout})
 
     def axes(self) -> Iterator[tuple[pd.DataFrame, dict[str, str]]]:
         """Each panel's rows, with the keywords that put a trace in it."""
-        for number, rows in enumerate(self.tables.values(), start=1):
-            suffix = number if number > 1 else ""
-            yield rows, {"xaxis": f"x{suffix}", "yaxis": f"y{suffix}"}
+        for position, rows in enumerate(self.tables.values()):
+            yield rows, {"xaxis": f"x{_suffix(position)}", "yaxis": f"y{_suffix(position)}"}
 
     def series(self, color: str | None) -> Iterator[Series]:
         """Each panel's rows by the column `color`, which gets a legend."""
         names = list(_split(self.table, color))
         if color:
             layout = self.figure.layout
-            layout.update(showlegend=True, margin_t=64, height=layout.height + 28)
+            top = TEMPLATE["layout"]["margin"]["t"] + _LEGEND
+            layout.update(showlegend=True, margin_t=top, height=layout.height + _LEGEND)
         seen: set[str] = set()
         for rows, axes in self.axes():
             for name, part in _split(rows, color).items():
@@ -77,30 +93,53 @@ class Panels:
 
     def guide(self, x: tuple[float, float], y: tuple[float, float] | None = None) -> None:
         """Draw a dotted line in every panel; without `y`, from its bottom to its top."""
-        line = {"type": "line", "layer": "below", "line": {"color": RULE, "dash": "dot"}}
-        for _, axes in self.axes():
-            bottom, top = y or (0, 1)
-            yref = axes["yaxis"] if y else f"{axes['yaxis']} domain"
-            self.figure.add_shape(
-                x0=x[0], x1=x[1], y0=bottom, y1=top, xref=axes["xaxis"], yref=yref, **line
-            )
+        look = {"layer": "below", "line": {"color": RULE, "dash": "dot", "width": 1.2}}
+        bottom, top = y or (0, 1)
+        ends = {"type": "line", "x0": x[0], "x1": x[1], "y0": bottom, "y1": top}
+        self.figure.layout.shapes += tuple(
+            {
+                "xref": axes["xaxis"],
+                "yref": axes["yaxis"] + ("" if y else " domain"),
+                **ends,
+                **look,
+            }
+            for _, axes in self.axes()
+        )
 
     def name_axes(self, x_title: str, y_title: str) -> None:
         """Title the axes at the bottom and on the left."""
-        count = len(self.tables)
-        for position in range(max(count - self.across, 0), count):
-            self.figure.layout[f"xaxis{position + 1}"].title.text = plain(x_title)
-        self.figure.update_yaxes(title_text=plain(y_title), col=1)
+        for position in range(len(self.tables)):
+            if position >= len(self.tables) - self.across:
+                self.figure.layout[f"xaxis{_suffix(position)}"].title.text = plain(x_title)
+            if position % self.across == 0:
+                self.figure.layout[f"yaxis{_suffix(position)}"].title.text = plain(y_title)
 
 
 def hover_text(rows: pd.DataFrame, heading: str | None, columns: Sequence[str]) -> dict[str, Any]:
     """Trace keywords for a hover that gives `heading` in bold, then each of `columns`."""
-    lines = [[f"<b>{plain(cell)}</b>" for cell in format_cells(rows[heading])]] if heading else []
+    lines = [[f"<b>{cell}</b>" for cell in _hover_cells(rows[heading])]] if heading else []
     for name in dict.fromkeys(columns):
         label = plain(name.replace("_", " "))
-        lines.append([cell and f"{label}: {plain(cell)}" for cell in format_cells(rows[name])])
+        lines.append([cell and f"{label}: {cell}" for cell in _hover_cells(rows[name])])
     texts = ["<br>".join(filter(None, parts)) for parts in zip(*lines, strict=True)]
     return {"hovertext": np.array(texts, dtype=object), "hoverinfo": "text"}
+
+
+def _hover_cells(column: pd.Series) -> list[str]:
+    """Plotly does not wrap a hover, so a long sentence would run off the page."""
+    cells = format_cells(column)
+    if pd.api.types.is_numeric_dtype(column):
+        return cells
+    return [
+        "<br>".join(map(plain, wrap(cell, _HOVER_WIDTH, max_lines=_HOVER_HEIGHT, placeholder=" …")))
+        if len(cell) > _HOVER_WIDTH
+        else plain(cell)
+        for cell in cells
+    ]
+
+
+def _suffix(position: int) -> str:
+    return str(position + 1) if position else ""
 
 
 def _split(table: pd.DataFrame, column: str | None) -> dict[str, pd.DataFrame]:

@@ -9,9 +9,8 @@ from factive.ratings.cleaning import Cleaning, clean
 from factive.ratings.judgments import is_test
 from factive.ratings.normalization import Normalization, fit_ratings
 from factive.report.figures import histogram, scatter
-from factive.report.page import Block, Chart, Facts, Section, Table, write_page
+from factive.report.page import CREDIT, Block, Chart, Facts, Section, Table, write_page
 from factive.report.scores import label_items, score_sections
-from factive.report.style import CREDIT
 from factive.study.results import clean_study
 from factive.study.spec import load_spec
 

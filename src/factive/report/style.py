@@ -1,6 +1,6 @@
 """The look that all figures share, and how values become their text."""
 
-from html import escape
+from typing import Any
 
 import pandas as pd
 import plotly.graph_objects as go
@@ -9,13 +9,9 @@ import plotly.graph_objects as go
 COLORS = ("#1f6fb2", "#d95f02", "#12936f", "#b5569a", "#c99700", "#56b4e9", "#5b4ba0", "#6b7280")
 SYMBOLS = ("circle", "diamond", "square", "triangle-up", "triangle-down", "cross", "x", "star")
 INK, MUTED, RULE, GRID = "#1d2433", "#5c6577", "#aab1be", "#eceef2"
-WIDTH = 960
-CREDIT = (
-    "The lexicon’s scores are computed from the ratings of the MegaAttitude project "
-    "(megaattitude.io): MegaVeridicality (White, Rudinger, Rawlins and Van Durme), MegaNegRaising "
-    "(An and White) and MegaAcceptability (White, Rawlins and An), all under CC BY-SA 4.0, and "
-    "MegaIntensionality (Kane, Gantt and White), which is offered freely for research."
-)
+HALO = "1px 1px 1px white, -1px -1px 1px white, 1px -1px 1px white, -1px 1px 1px white"
+WIDTH, HALF_WIDTH = 960, 464
+PNG_SCALE = 3
 
 _AXIS = {
     "gridcolor": GRID,
@@ -26,7 +22,7 @@ _AXIS = {
     "tickfont": {"size": 12, "color": MUTED},
     "title": {"font": {"size": 13}, "standoff": 10},
 }
-TEMPLATE = {
+TEMPLATE: dict[str, Any] = {
     "layout": {
         # Fonts that every program which opens the saved SVG has.
         "font": {"family": "Helvetica, Arial, sans-serif", "size": 13, "color": INK},
@@ -51,9 +47,13 @@ TEMPLATE = {
 }
 
 
+# Plotly follows tags such as <a>, fills in %{templates} and typesets $mathematics$.
+_ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;", "{": "&#123;", "$": "&#36;"})
+
+
 def plain(text: object) -> str:
-    """Escape text for a label or a hover, where Plotly would follow tags such as <a>."""
-    return escape(str(text), quote=False)
+    """Escape text for a label or a hover, so that it shows as it was written."""
+    return str(text).translate(_ENTITIES)
 
 
 def format_cells(column: pd.Series, digits: int = 2) -> list[str]:

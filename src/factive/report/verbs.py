@@ -10,9 +10,9 @@ from factive.errors import FactiveError
 from factive.files import PathLike, guard_output, replacing
 from factive.lexicon.cells import CELLS, PAIR, pool_cells, spread
 from factive.report.figures import UNIT, dots, scatter
+from factive.report.style import PNG_SCALE
 
 FIGURE_FORMATS = ("svg", "pdf", "png")
-PNG_SCALE = 3
 
 # A cell's name without its polarity, as a panel's title.
 QUESTIONS = {
@@ -23,6 +23,13 @@ QUESTIONS = {
     "object_belief": "The object believes it",
     "object_desire": "The object wants it",
 }
+# The verbs of the literature, by which a reader finds their way on a map.
+LANDMARKS = (
+    *("know", "like", "think", "hope", "prove", "regret", "doubt", "pretend", "believe", "hate"),
+    *("love", "say", "fear", "wish", "forget", "remember", "deny", "realize", "worry", "claim"),
+    *("surprise", "manage", "want", "fail", "refuse", "expect", "discover", "complain", "dream"),
+    *("imagine", "admit", "annoy", "please", "suspect", "lie", "resent", "insist", "tell"),
+)
 POLARITY_WORDS = {"positive": "plain verb", "negative": "negated verb"}
 
 

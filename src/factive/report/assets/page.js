@@ -2,17 +2,20 @@
 
 // Plotly's own toolbar is left out: it links to other sites, and the buttons above a figure save it.
 const PLOT_CONFIG = { displayModeBar: false, responsive: true, showTips: false };
-const PNG_SCALE = 3;
 const MOST_LINES = 40;
+
+const count = (number) => number.toLocaleString("en");
+const axesOf = (layout, letter) => Object.keys(layout).filter((key) => key.startsWith(`${letter}axis`));
 
 // Draw into a <figure>. On a narrow screen it shrinks so far and then scrolls.
 function draw(figure, { data, layout }) {
   const plot = figure.querySelector(".plot");
   const { width, ...flexible } = layout;
-  const panels = Object.keys(layout).filter((key) => key.startsWith("xaxis")).length;
+  const across = new Set(data.map((trace) => layout[`xaxis${trace.xaxis?.slice(1) ?? ""}`].domain?.[0])).size;
+  const longestName = Math.max(0, ...(layout.yaxis.ticktext ?? []).map((name) => name.length));
   plot.dataset.width = width;
   plot.style.maxWidth = `${width}px`;
-  plot.style.minWidth = `${Math.min(width, panels > 1 ? 760 : 520)}px`;
+  plot.style.minWidth = `${Math.min(width, 100 + 6 * longestName + (longestName ? 110 : 200) * across)}px`;
   plot.style.height = `${layout.height}px`;
   return Plotly.react(plot, data, flexible, PLOT_CONFIG);
 }
@@ -32,11 +35,11 @@ function pickLines({ data, layout }, lines) {
       error_x: bars && { ...bars, array: pick(bars.array), arrayminus: pick(bars.arrayminus) },
     };
   });
-  const { meta, ...cut } = structuredClone(layout);
-  cut.height -= (meta.lines.length - lines.length) * meta.line_height;
-  for (const axis of Object.keys(cut).filter((key) => key.startsWith("yaxis"))) {
+  const { meta, ...rest } = layout;
+  const cut = { ...structuredClone(rest), height: layout.height - (meta.lines.length - lines.length) * meta.line_height };
+  for (const axis of axesOf(cut, "y")) {
     cut[axis].tickvals = [...lines.keys()];
-    cut[axis].ticktext = lines.map((line) => layout[axis].ticktext[line]);
+    cut[axis].ticktext = lines.map((line) => layout.yaxis.ticktext[line]);
     cut[axis].range = [lines.length - 0.3, -0.7];
   }
   return { data: traces, layout: cut };
@@ -49,31 +52,20 @@ function matcher(query) {
   return (name) => !terms.length || terms.some((term) => spaced(name).includes(term));
 }
 
-// A long figure shows its first lines, and a box that finds the others.
-function drawSearchable(figure, stored) {
-  const names = stored.layout.meta.lines;
-  const box = figure.querySelector(".find");
-  const update = () => {
-    const matches = matcher(box.querySelector("input").value);
-    const found = [...names.keys()].filter((line) => matches(names[line]));
-    const shown = found.slice(0, MOST_LINES);
-    box.querySelector("output").value = `${shown.length} of ${names.length.toLocaleString("en")} shown`;
-    return draw(figure, pickLines(stored, shown));
-  };
-  box.hidden = false;
-  box.addEventListener("input", update);
-  return update();
+// Mark a clicked heading as the one sorted by, and return 1 for ascending or -1 for descending.
+function sortDirection(heading) {
+  const first = heading.matches(".number") ? "descending" : "ascending";
+  const next = { ascending: "descending", descending: "ascending" }[heading.ariaSort] ?? first;
+  for (const other of heading.closest("thead").querySelectorAll("th")) other.ariaSort = null;
+  heading.ariaSort = next;
+  return next === "ascending" ? 1 : -1;
 }
 
-async function drawStoredFigures() {
-  for (const script of document.querySelectorAll("figure script")) {
-    const stored = JSON.parse(script.textContent);
-    const long = stored.layout.meta?.lines.length > MOST_LINES;
-    await (long ? drawSearchable : draw)(script.closest("figure"), stored);
-    // Let the page answer the reader between figures.
-    await new Promise((resume) => setTimeout(resume));
-  }
-  document.body.dataset.ready = "true";
+// Order numbers or texts, with the missing ones last in either direction.
+const collator = new Intl.Collator("en", { numeric: true });
+function compare(a, b, direction) {
+  if (a === null || b === null) return (a === null) - (b === null);
+  return direction * (typeof a === "number" ? a - b : collator.compare(a, b));
 }
 
 // A saved figure has its full width, whatever the window's.
@@ -82,13 +74,13 @@ function saveFigure(figure, format) {
   const words = figure.querySelector("h3").textContent.toLowerCase().match(/[\p{L}\p{N}]+/gu);
   return Plotly.downloadImage(plot, {
     format,
-    filename: (words ?? ["figure"]).slice(0, 10).join("-"),
+    filename: (words ?? ["figure"]).slice(0, 12).join("-"),
     width: Number(plot.dataset.width),
     height: plot.layout.height,
-    scale: format === "png" ? PNG_SCALE : 1,
+    scale: format === "png" ? {{ png_scale }} : 1,
   });
 }
 
-for (const button of document.querySelectorAll(".save button")) {
+for (const button of document.querySelectorAll("button[data-format]")) {
   button.addEventListener("click", () => saveFigure(button.closest("figure"), button.dataset.format));
 }
