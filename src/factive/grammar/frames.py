@@ -40,15 +40,18 @@ FRAMES = {
 
 def _key(name: str) -> str:
     key = re.sub(r"\s", "", name.casefold()).replace("wasved", "bev").replace("ved", "v")
-    return key.removeprefix("np").removeprefix("v").removesuffix("[+eventive]")
+    # The subject goes only with the verb: what is left of "NP that S" is an object.
+    return re.sub(r"^(np)?(v|(?=bev))", "", key).removesuffix("[+eventive]")
 
 
 _BY_KEY = {_key(name): frame for name, frame in FRAMES.items()}
 
 
 def parse_frame(name: str) -> Frame:
-    """The frame that `name` spells, in any case. `that S` and `to VP` are short for `NP V …`."""
+    """The frame that `name` spells, in any case. The leading `NP V` may be left out."""
     if frame := FRAMES.get(name) or _BY_KEY.get(_key(name)):
         return frame
-    advice = did_you_mean(name, FRAMES) or f" The frames are: {listing(FRAMES, len(FRAMES))}."
-    raise FactiveError(f"No frame is named {name!r}.{advice}")
+    raise FactiveError(
+        f"No frame is named {name!r}.{did_you_mean(name, FRAMES)} "
+        f"The frames are: {listing(FRAMES, len(FRAMES))}."
+    )

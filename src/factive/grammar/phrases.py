@@ -4,11 +4,16 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from factive.grammar.verbs import inflect
+from factive.grammar.verbs import base_form, inflect
 
 _ACCUSATIVE = {
-    "I": "me", "we": "us", "you": "you", "they": "them",
-    "he": "him", "she": "her", "it": "it",
+    "I": "me",
+    "we": "us",
+    "you": "you",
+    "they": "them",
+    "he": "him",
+    "she": "her",
+    "it": "it",
 }
 _NOMINATIVE = {
     form.lower(): pronoun for pronoun, case in _ACCUSATIVE.items() for form in (pronoun, case)
@@ -79,6 +84,12 @@ def second_mention(phrase: str) -> str:
     for first, second in _SECOND_MENTIONS:
         phrase = first.sub(second, phrase)
     return re.sub(r"^(an?|another) (?!few |lot )", "the ", phrase)
+
+
+def verb_phrase(phrase: str) -> str:
+    """Read a typed verb phrase: *Was late* and *to be late* are *be late*."""
+    verb, space, rest = " ".join(phrase.split()).removeprefix("to ").partition(" ")
+    return base_form(verb.lower()) + space + rest
 
 
 def finite(subject: Noun, phrase: str, tense: str, negated: bool = False) -> str:

@@ -1,9 +1,16 @@
 """The words that stand around the verb, and the sets of them that the studies use."""
 
+import re
 from dataclasses import dataclass, replace
 
 from factive.errors import FactiveError, did_you_mean, listing
 from factive.grammar.frames import Frame
+
+_NO_MAIN_VERB = re.compile(
+    r"(?:can|cannot|could|may|might|must|shall|should|will|would|not|never|always|already|often"
+    r"|just|still|really|an?|the|\w+n['’]t|(?:do|does|did|is|are|was|were|has|have|had) not)\s",
+    re.IGNORECASE,
+)
 
 
 @dataclass(frozen=True)
@@ -11,8 +18,8 @@ class Placeholders:
     """The words that fill a frame, each as it would stand in the middle of a sentence.
 
     `subject`, `object` and `clause_subject` are noun phrases. Add ` [plural]` or ` [singular]`
-    to one whose number does not show. The other three are verb phrases that start with a base
-    form: `be late`, `give up`. `clause_verb` goes with `clause_subject`; `action` and `state`
+    to one whose number does not show. The other three are verb phrases that start with their main
+    verb: `be late`, `give up`. `clause_verb` goes with `clause_subject`; `action` and `state`
     fill `to VP[+eventive]` and `to VP[-eventive]`. The consequent refers back by rule (*a
     particular thing* becomes *that thing*), unless `subject_again` or `object_again` says how.
     """
@@ -25,6 +32,16 @@ class Placeholders:
     state: str = "have a particular thing"
     subject_again: str = ""
     object_again: str = ""
+
+    def __post_init__(self) -> None:
+        for name, text in vars(self).items():
+            if not text.strip() and not name.endswith("_again"):
+                raise FactiveError(f"The placeholder {name} is empty. Fill it in, or leave it out.")
+            if name in ("clause_verb", "action", "state") and _NO_MAIN_VERB.match(text.strip()):
+                raise FactiveError(
+                    f"The placeholder {name} cannot be {text!r}. Start it with the main verb, as "
+                    "in 'be late' or 'leave early': factive adds tense and negation."
+                )
 
 
 PLACEHOLDER_SETS = {

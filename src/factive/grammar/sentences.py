@@ -6,7 +6,15 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from factive.errors import FactiveError, did_you_mean, listing
 from factive.grammar.frames import Frame, parse_frame
-from factive.grammar.phrases import Noun, finite, noun, participle, second_mention, with_object
+from factive.grammar.phrases import (
+    Noun,
+    finite,
+    noun,
+    participle,
+    second_mention,
+    verb_phrase,
+    with_object,
+)
 from factive.grammar.placeholders import Placeholders, choose_placeholders
 
 if TYPE_CHECKING:
@@ -59,7 +67,9 @@ def sentence_pair(
     phrase = " ".join(verb.replace("_", " ").split())
     if not phrase:
         raise FactiveError("The verb is empty. Give its base form, such as 'know'.")
-    first, again = _scenes(placeholders, inference, shape, person)
+    # It is the one who promises who will act, though the datasets asked about the object.
+    subject_acts = not shape.object or (phrase == "promise" and placeholders != "dataset")
+    first, again = _scenes(placeholders, inference, shape, person, subject_acts)
     antecedent = _attitude(phrase, shape, first, tense, antecedent_polarity == "negative")
     negated = consequent_polarity == "negative"
     if inference == "veridicality":
@@ -111,7 +121,7 @@ def _check(frame: Frame, *values: str) -> None:
 
 @lru_cache(maxsize=4096)
 def _scenes(
-    placeholders: Placeholders | str, inference: str, frame: Frame, person: str
+    placeholders: Placeholders | str, inference: str, frame: Frame, person: str, subject_acts: bool
 ) -> tuple[_Scene, _Scene]:
     """The words of the antecedent, and those with which the consequent refers back to them."""
     words = choose_placeholders(placeholders, inference, frame)
@@ -124,17 +134,18 @@ def _scenes(
     subject, other = noun(words.subject), noun(words.object)
     subject_again = again(subject, words.subject_again)
     other_again = again(other, words.object_again)
-    if frame.object and subject_again.text == "that person" and other_again.text.endswith("person"):
-        # With two people in the sentence, "that person" could be either.
+    vague = subject_again.text in ("that person", "they")
+    if frame.object and vague and subject != subject_again and other_again.text.endswith("person"):
+        # With two people in the sentence, "that person" and "they" could be either.
         subject_again = noun("the first person")
         other_again = noun(words.object_again or "the second person")
     if frame.controlled:
-        actor, actor_again = (other, other_again) if frame.object else (subject, subject_again)
+        actor, actor_again = (subject, subject_again) if subject_acts else (other, other_again)
         predicate = words.action if "+eventive" in frame.complement else words.state
     else:
         actor = noun(words.clause_subject)
         actor_again, predicate = again(actor), words.clause_verb
-    predicate = predicate.strip().removeprefix("to ")
+    predicate = verb_phrase(predicate)
     return (
         _Scene(subject, other, actor, predicate),
         _Scene(subject_again, other_again, actor_again, second_mention(predicate)),

@@ -36,18 +36,20 @@ _IRREGULAR = {
 }
 # A compound inflects as its last part (foresee, misunderstand), but these only look like one.
 _PREFIX = re.compile(
-    r"\w+-|back|be|broad|fore|for|gain|inter|mis|off|out|over|pre|proof|re|spell|tele|under|un|up|"
-    r"with"
+    r"\w+-|baby|back|be|broad|brow|counter|cross|day|fore|for|gain|ghost|ham|in|inter|lip|mis|off"
+    r"|out|over|par|pre|proof|re|spell|sub|tele|trouble|type|under|un|up|way|with"
 )
-_NOT_COMPOUNDS = frozenset({"behave", "relay", "reprove", "belay"})
+_NOT_COMPOUNDS = frozenset({"behave", "relay", "reprove", "belay", "interleave", "parlay"})
 # Longer verbs double their last consonant when the last syllable is stressed.
 _DOUBLES = re.compile(
     r"(?:[^aeiou]|qu)*[aeiou][^aeiouwxy]"
-    r"|.*(?:[^aeiou]el|cur|[^aeiou]ship|shit|[^ai]fit(?<!profit)(?<!benefit)|nap|gram|trol|plus)"
-    r"|(?:ad|com|e|o|per|re|sub|trans)mit|(?:con|de|dispre|in|pre|re|trans)fer"
-    r"|abet|abhor|acquit|allot|annul|appal|begin|debug|deter|distil|embed|enrol|enthral|equip"
-    r"|excel|extol|format|fuel|fulfil|instil|outwit|rebut|recap|regret|sidestep|signal"
+    r"|.*(?:[^aeiou]el|cur|[^aeiou]ship|shit|[^aim]fit(?<!profit)(?<!benefit)|nap|gram|trol|plus)"
+    r"|.+(?:bag|bar|cap|drop|frog|lap|leg|(?<!a)log|man|pin|plug|star|step|stop|strip|[tw]rap|zag|zip)"
+    r"|(?:re)?(?:(?:ad|com|e|o|per|re|sub|trans)mit|(?:con|de|dispre|in|pre|re|trans)fer|format)"
+    r"|abet|abhor|abut|acquit|allot|annul|appal|aver|bestir|debug|demur|deter|distil|[ei]mbed"
+    r"|enrol|enthral|equip|excel|extol|fuel|fulfil|(?:dis)?inter|instil|outwit|rebut|regret|signal"
 )
+_BE = ("am", "is", "are", "were")
 _THIRD_PERSON = {"be": "is", "have": "has", "quiz": "quizzes"}
 
 
@@ -89,7 +91,7 @@ def _regular_past(word: str) -> str:
         return word + "d"
     if re.search("[^aeiou]y$", word):
         return word[:-1] + "ied"
-    if word.endswith("ic"):
+    if re.search("[aeiou]c$", word):
         return word + "ked"
     return word + word[-1] * bool(_DOUBLES.fullmatch(word.rpartition("-")[2])) + "ed"
 
@@ -97,23 +99,45 @@ def _regular_past(word: str) -> str:
 def verb_lemma(text: str, known: Collection[str] = ()) -> str:
     """The verb that someone typed, as the tables spell it: `Found out` is `find_out`.
 
-    An inflected form is traced to a verb in `known`. Text that leads to none is only respelled.
+    An inflected form is traced to a verb in `known`, or else to one in lemminflect's dictionary.
+    Text that leads to neither is only respelled.
     """
     words = text.casefold().replace("_", " ").split()
-    head, *particles = words[1:] if len(words) > 1 and words[0] == "to" else words or [""]
-    spellings = ("_".join([base, *particles]) for base in (head, *possible_bases(head)))
-    return next((verb for verb in spellings if verb in known), "_".join([head, *particles]))
+    head, *rest = words[1:] if len(words) > 1 and words[0] == "to" else words or [""]
+    spellings = ("_".join([base, *rest]) for base in (head, *_possible_bases(head)))
+    found = next((verb for verb in spellings if verb in known), None)
+    return found or "_".join([base_form(head), *rest])
 
 
-def possible_bases(word: str) -> list[str]:
+@lru_cache(maxsize=4096)
+def base_form(word: str) -> str:
+    """The base of a word that is in no list of ours: *left* is *leave*, and *need* is *need*."""
+    bases = _possible_bases(word)
+    if not bases or word in _IRREGULAR:
+        return word
+    if bases[0] in _IRREGULAR and word in (*inflect(bases[0]), *_BE):
+        return bases[0]
+    lemmas = dictionary_lemmas(word)
+    return word if word in lemmas or not lemmas else lemmas[0]
+
+
+def dictionary_lemmas(word: str) -> tuple[str, ...]:
+    """The English verbs of which `word` is a form. The first call takes 0.2 s."""
+    from lemminflect import getAllLemmas
+
+    return tuple(getAllLemmas(word, "VERB").get("VERB", ()))
+
+
+def _possible_bases(word: str) -> list[str]:
     """Every base of which `word` could be a form, likeliest first."""
-    bases = [
+    bases = ["be"] * (word in _BE) + ["have"] * (word == "has")
+    bases += [
         word[:cut] + base
         for base, pasts in _IRREGULAR.items()
         for past in pasts
         if word.endswith(past) and word in inflect(word[: (cut := len(word) - len(past))] + base)
     ]
-    if match := re.fullmatch(r"(.{2,}?)(ies|ied|ying|es|s|ed|ing|(?<=[lmnp])t)", word):
+    if match := re.fullmatch(r"(.+?)(ies|ied|ying|es|s|ed|ing|(?<=[lmnp])t)", word):
         stem, ending = match.groups()
         if ending in ("ies", "ied", "ying"):
             bases += [stem + "y", stem + "ie"]
@@ -121,6 +145,6 @@ def possible_bases(word: str) -> list[str]:
             bases.append(stem)
         else:
             # hoped is hope and hopped is hop; panicked is panic; learnt is learn.
-            shorter = [stem[:-1]] if stem[-1] == stem[-2] or stem.endswith("ck") else []
-            bases += [stem + "e", stem, *shorter]
-    return bases + {"lied": ["lie"], "lies": ["lie"], "lying": ["lie"]}.get(word, [])
+            shorter = [stem[:-1]] if re.search(r"(.)\1$|ck$", stem) else []
+            bases += [stem] if ending == "t" else [stem + "e", stem, *shorter]
+    return bases
