@@ -11,9 +11,10 @@ def profile_verb(verb: str, frame: str | None = None, *, predict: bool = False) 
     """Profile a verb, in any form or case, in all its rated frames or in one `frame`.
 
     The model predicts the scores of a verb or frame that nobody rated, and the profile says so.
-    What looks like a typo of a rated verb is refused with suggestions, unless `predict` is set.
+    What looks like a typo of a rated verb is refused with suggestions. `predict` asks the model
+    in any case.
     """
-    return look_up(verb, frame, load_lexicon(sentences=False), _predict, trust_spelling=predict)
+    return look_up(verb, frame, load_lexicon(sentences=False), _predict, predict)
 
 
 def _predict(pairs: pd.DataFrame) -> pd.DataFrame:

@@ -7,6 +7,7 @@ import pandas as pd
 from numpy.typing import NDArray
 from sklearn.cluster import KMeans
 from sklearn.decomposition import PCA
+from sklearn.metrics import silhouette_score
 
 from factive.analysis.statistics import Floats
 from factive.lexicon.cells import spread
@@ -14,7 +15,7 @@ from factive.progress import track
 
 CLASS_COUNTS = range(2, 11)
 RESAMPLES = 50
-STABLE = 0.75  # the usual mean Jaccard index for calling a cluster stable
+STABLE = 0.75  # the mean Jaccard index from which Hennig's clusterboot calls a cluster stable
 EXAMPLES = 8
 
 
@@ -35,17 +36,21 @@ class _Partition(NamedTuple):
 def find_classes(cells: pd.DataFrame) -> Classes:
     """Cluster complete profiles by k-means, into the most classes that are all stable.
 
-    A resample draws the verbs with replacement, adds noise of one `se` to every score, and
-    clusters again. A class's stability is its mean Jaccard index |A ∩ B| / |A ∪ B| with the most
-    similar class of a resample. A member's `confidence` is how often it falls in that class.
-    If no number of classes is stable, the one whose weakest class is strongest is taken.
+    A resample draws the verbs with replacement, clusters them, and gives every profile its nearest
+    centre. A class's stability is its mean Jaccard index |A ∩ B| / |A ∪ B| with the most similar
+    class of a resample. A member's `confidence` is how often it falls in that class once noise of
+    one `se` is added to its scores. If no number of classes is stable, the one whose weakest
+    class is strongest is taken.
     """
     scores = spread(cells, "score").dropna(axis="columns")
     errors = spread(cells, "se")[scores.columns].to_numpy()
     partitions = {k: _partition(scores, errors, k) for k in track(CLASS_COUNTS, "Clustering")}
     stability = pd.DataFrame(
-        [(k, part.jaccard.mean(), part.jaccard.min()) for k, part in partitions.items()],
-        columns=["k", "mean", "weakest"],
+        [
+            (k, part.jaccard.mean(), part.jaccard.min(), silhouette_score(scores, part.labels))
+            for k, part in partitions.items()
+        ],
+        columns=["k", "mean", "weakest", "silhouette"],
     )
     chosen = partitions[
         max(partitions, key=lambda k: (min(partitions[k].jaccard.min(), STABLE), k))
@@ -75,11 +80,9 @@ def _partition(scores: pd.DataFrame, errors: Floats, k: int) -> _Partition:
     jaccard, agreed = np.zeros(k), np.zeros(len(points))
     for seed in range(RESAMPLES):
         counts = random.multinomial(len(verbs), np.full(len(verbs), 1 / len(verbs)))[verb_of_row]
-        noisy = random.normal(points, errors)
-        model = KMeans(k, n_init=5, random_state=seed).fit(noisy.repeat(counts, axis=0))
-        again = model.predict(noisy)
-        shared = np.bincount(labels * k + again, minlength=k * k).reshape(k, k)
+        model = KMeans(k, n_init=5, random_state=seed).fit(points, sample_weight=counts)
+        shared = np.bincount(labels * k + model.labels_, minlength=k * k).reshape(k, k)
         overlap = shared / (shared.sum(axis=1, keepdims=True) + shared.sum(axis=0) - shared)
         jaccard += overlap.max(axis=1)
-        agreed += overlap.argmax(axis=1)[labels] == again
+        agreed += overlap.argmax(axis=1)[labels] == model.predict(random.normal(points, errors))
     return _Partition(labels, jaccard / RESAMPLES, agreed / RESAMPLES)

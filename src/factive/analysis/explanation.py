@@ -9,6 +9,7 @@ import pandas as pd
 from sklearn.linear_model import RidgeCV
 from sklearn.preprocessing import PolynomialFeatures
 
+from factive.analysis.intervals import estimate_columns
 from factive.analysis.statistics import (
     Estimate,
     Floats,
@@ -79,23 +80,22 @@ def _explain_cell(
     predictors = cells_of(side)
     affirmative = _held_out(scores[[c for c in predictors if c.endswith("positive")]], observed)
     involved = [outcome, *predictors]
-    estimates = {
-        "gain": gain_interval(observed, predicted, baseline, verbs),
-        "negation_gain": gain_interval(observed, predicted, affirmative, verbs),
-        "ceiling": reliability_interval(observed, errors[outcome], 1, verbs),
-        "noise_free": _noise_free(means[involved], errors[involved]),
-    }
+    r2, low, high = r_squared_interval(observed, predicted, verbs)
     row = {
         "outcome": outcome,
         "predictors": " and ".join(side),
-        **dict(
-            zip(("r2", "low", "high"), r_squared_interval(observed, predicted, verbs), strict=True)
-        ),
+        "r2": r2,
+        "low": low,
+        "high": high,
         "baseline": r_squared(observed, baseline),
         "linear": r_squared(observed, _held_out(scores[predictors], observed, degree=1)),
+        **estimate_columns(
+            gain=gain_interval(observed, predicted, baseline, verbs),
+            negation_gain=gain_interval(observed, predicted, affirmative, verbs),
+            ceiling=reliability_interval(observed, errors[outcome], 1, verbs),
+            noise_free=_noise_free(means[involved], errors[involved]),
+        ),
     }
-    for name, (value, low, high) in estimates.items():
-        row |= {name: value, f"{name}_low": low, f"{name}_high": high}
     shares = [(outcome, name, *_share(name, list(side), fits, observed)) for name in side]
     pairs = observed.index.to_frame(index=False)
     return Explanation(

@@ -42,7 +42,8 @@ class Findings:
     class_summary: pd.DataFrame
     """verb_class, size, stability, examples (the most central verbs), and the mean scores."""
     stability: pd.DataFrame
-    """For each number of classes `k`, the `mean` and the `weakest` class's stability."""
+    """For each number of classes `k`, the `mean` and the `weakest` class's stability, and the
+    `silhouette`, which is near 1 for classes with gaps between them and near 0 for a continuum."""
 
     def summary(self) -> list[str]:
         """The four findings, in a few sentences each."""
@@ -60,31 +61,37 @@ class Findings:
                 strict=True,
             )
         ]
+        baselines = listing(rows.loc[cells_of(INFERENCES), "baseline"].map("{:.2f}".format))
         reverse = rows.loc[cells_of(ATTITUDES), "r2"]
         return (
-            f"On {len(self.classes):,} verb-frame pairs, with each verb held out, belief and desire "
-            f"explain {', '.join(forward[:-1])} and {forward[-1]} (R², 95% interval). The other "
-            f"way round, R² is {reverse.min():.2f} to {reverse.max():.2f}."
+            f"On {len(self.classes):,} verb-frame pairs, with each verb held out, belief, desire "
+            f"and the frame explain {', '.join(forward[:-1])} and {forward[-1]} (R², 95% "
+            f"interval). The frame alone explains {baselines}. The other way round, R² is "
+            f"{reverse.min():.2f} to {reverse.max():.2f}."
         )
 
     def _both(self) -> str:
-        tested = self.factive_negraising.query("factive")
+        pairs = self.factive_negraising
+        tested, raising = pairs.query("factive"), pairs["is_negraising"] == "yes"
         if tested.empty:
             return "No factive verb was rated for neg-raising."
         found = tested.query("both")
-        names = listing(found["verb"] + " in " + found["frame"]) or "none"
+        by_chance = raising.groupby(pairs["frame"]).transform("mean")[pairs["factive"]].sum()
+        doubtful = pairs[raising & (pairs["is_factive"] == "unclear")]
         return (
-            f"Of {len(tested):,} factive verb-frame pairs, {(tested['p'] < ALPHA).sum()} test as "
-            f"neg-raising one at a time. Allowing for the number of tests leaves {names}. A true "
-            f"neg-raising rating of {CLEAR_NEGRAISER} would be found with probability "
-            f"{tested['power'].mean():.2f}."
+            f"Factive and neg-raising beyond noise, of {len(tested):,} factive verb-frame pairs: "
+            f"{_pair_names(found)}. Without allowing for the number of tests: "
+            f"{_pair_names(tested[tested['p'] < ALPHA])}. Were the two unrelated within a frame, "
+            f"about {by_chance:.0f} would be neg-raising, and a true rating of {CLEAR_NEGRAISER} "
+            f"would be found with probability {tested['power'].mean():.2f}. Of {raising.sum()} "
+            f"neg-raising pairs, factivity is unclear for: {_pair_names(doubtful)}."
         )
 
     def _semi(self) -> str:
         parts = []
         for component in ("desire", "belief"):
             verbs = self.semi_negraising.query("component == @component")["verb"].unique()
-            examples = f" ({', '.join(verbs[:5])})" if len(verbs) else ""
+            examples = f" ({listing(verbs, 5).replace('_', ' ')})" if len(verbs) else ""
             parts.append(f"the {component} of {len(verbs)} verbs{examples}")
         return f"Without neg-raising, negation reverses {' and '.join(parts)}."
 
@@ -95,6 +102,10 @@ class Findings:
             f"The profiles fall into {len(stability)} classes that are {verdict} under resampling "
             f"(Jaccard index {stability.min():.2f} to {stability.max():.2f})."
         )
+
+
+def _pair_names(pairs: pd.DataFrame) -> str:
+    return listing(pairs["verb"].str.replace("_", " ") + " in " + pairs["frame"], 4) or "none"
 
 
 def analyze_hypothesis(lexicon: pd.DataFrame) -> Findings:

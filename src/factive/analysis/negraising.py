@@ -31,7 +31,7 @@ def factive_negraising(cells: pd.DataFrame, profiles: pd.DataFrame) -> pd.DataFr
     adjusted = pd.Series(holm(p[factive].to_numpy()), index=p[factive].index).reindex(table.index)
     critical = -stdtrit(n - 1, ALPHA / max(factive.sum(), 1))
     power = stdtr(n - 1, (CLEAR_NEGRAISER - NEGRAISING.weak) / error - critical)
-    tests = table[[*scores, "acceptability", "is_negraising"]].assign(
+    tests = table[[*scores, "acceptability", "is_factive", "is_negraising"]].assign(
         factive=factive,
         mean=mean,
         p=p,

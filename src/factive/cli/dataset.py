@@ -11,7 +11,10 @@ from factive.cli.common import Data, Force
 def command(
     name: Annotated[
         str,
-        typer.Argument(help="veridicality, negraising, intensionality, validation, acceptability."),
+        typer.Argument(
+            help="veridicality, negraising, intensionality, validation, acceptability or "
+            "acceptability-v1."
+        ),
     ],
     output: Annotated[Path, typer.Option("--output", "-o", help="The judgments table to write.")],
     data: Data = None,
@@ -29,5 +32,6 @@ def command(
     write_table(judgments, output)
     print(
         f"Wrote {len(judgments):,} ratings of {judgments['item'].nunique():,} items by "
-        f"{judgments['participant'].nunique():,} participants to {output}."
+        f"{judgments['participant'].nunique():,} participants to {output}.\n"
+        "They are the MegaAttitude project's: see https://megaattitude.io for what to cite."
     )

@@ -15,6 +15,8 @@ if TYPE_CHECKING:
 
 _TABLES = (".csv", ".tsv")
 _FIGURES = (".svg", ".png", ".pdf")
+_CREDIT = "They come from the ratings of the MegaAttitude project: https://megaattitude.io."
+_MOST_LISTED = 1000
 
 
 def _property(name: str, meaning: str) -> Any:
@@ -50,7 +52,8 @@ def command(
         Texts,
         _values(
             "WORDS",
-            "The subject's belief: foregrounded, backgrounded, absent or unclear; reverses, cancelled or survives; positive or negative. All that you give must hold.",
+            "The subject's belief: foregrounded, backgrounded, absent or unclear; reverses, "
+            "cancelled or survives; positive or negative. All that you give must hold.",
         ),
     ] = None,
     desire: Annotated[Texts, _values("WORDS", "The subject's desire, likewise.")] = None,
@@ -63,6 +66,9 @@ def command(
     min_acceptability: Annotated[
         float, _values("0..1", "Only frames in which the verb sounds this natural.")
     ] = 0.0,
+    or_unclear: Annotated[
+        bool, typer.Option("--or-unclear", help="Also verbs for which the ratings leave it open.")
+    ] = False,
     profiles: Annotated[
         bool,
         typer.Option("--profiles", help="A table row for each verb and frame, with its words."),
@@ -81,12 +87,13 @@ def command(
     if output:
         _check_output(output, profiles, findings, force)
     lexicon = filter_lexicon(
-        load_lexicon(sentences=bool(output)),
+        load_lexicon(sentences=False),
         verb=verb,
         frame=frame,
         inference=inference,
         polarity=polarity,
         min_acceptability=min_acceptability,
+        or_unclear=or_unclear,
         factive=factive,
         veridical=veridical,
         antiveridical=antiveridical,
@@ -98,19 +105,21 @@ def command(
         object_desire=object_desire,
     )
     if lexicon.empty:
-        raise FactiveError("No verb fits all of these filters in one frame. Leave one out.")
+        raise FactiveError(
+            "No verb fits all of these filters in one frame. Leave one out, or add --or-unclear."
+        )
     count = f"{len(lexicon):,} items of {lexicon['verb'].nunique():,} verbs"
     if findings:
         _report_findings(lexicon, output)
     elif output:
-        _save(verb_profiles(lexicon) if profiles else lexicon, output)
-        print(f"Wrote the scores of {count} to {output}.")
+        _save(lexicon, output, profiles, force)
+        print(f"Wrote the scores of {count} to {output}.\n{_CREDIT}")
     elif profiles:
         words = verb_profiles(lexicon).filter(regex="^(verb|frame|is_.*|belief|desire)$")
-        print_table(words)
+        print_table(words.rename(columns=lambda name: name.removeprefix("is_")))
     else:
         _list_verbs(lexicon)
-        print(f"\n{count}. Save their scores with -o verbs.csv or -o verbs.html.")
+        print(f"\n{count}. Save them with -o verbs.csv, verbs.html or verbs.svg.")
 
 
 def _check_output(output: Path, profiles: bool, findings: bool, force: bool) -> None:
@@ -123,39 +132,46 @@ def _check_output(output: Path, profiles: bool, findings: bool, force: bool) -> 
     guard_output(output, force=force, columns=("verb", "frame", *marks))
 
 
-def _save(table: "pd.DataFrame", output: Path) -> None:
+def _save(lexicon: "pd.DataFrame", output: Path, profiles: bool, force: bool) -> None:
     if output.suffix.lower() in _TABLES:
-        from factive import write_table
+        from factive import add_sentences, verb_profiles, write_table
 
-        write_table(table.round(4), output)
+        write_table(verb_profiles(lexicon).round(4) if profiles else add_sentences(lexicon), output)
     elif output.suffix.lower() in _FIGURES:
         from factive.report.verbs import plot_verbs, save_figure
 
-        save_figure(plot_verbs(table), output)
+        save_figure(plot_verbs(lexicon.sort_values(["frame", "verb"])), output, force=force)
     else:
         from factive.report.explorer import write_explorer
 
-        write_explorer(table, output)
+        write_explorer(lexicon, output, force=force)
 
 
 def _list_verbs(lexicon: "pd.DataFrame") -> None:
     by_frame = lexicon.groupby("frame")["verb"].unique()
     for frame, verbs in sorted(by_frame.items(), key=lambda entry: -len(entry[1])):
-        print(f"{frame} ({len(verbs):,})\n{_wrap(', '.join(verbs), '  ')}")
+        print(f"{frame} ({len(verbs):,} verb{'s' * (len(verbs) > 1)})")
+        if by_frame.map(len).sum() <= _MOST_LISTED:
+            print(_wrap(", ".join(verbs).replace("_", " "), "  "))
 
 
 def _report_findings(lexicon: "pd.DataFrame", output: Path | None) -> None:
     from factive import analyze_hypothesis
+    from factive.analysis.intervals import with_intervals
 
     findings = analyze_hypothesis(lexicon)
     print("\n\n".join(map(_wrap, findings.summary())))
-    shown = ["outcome", "r2", "low", "high", "baseline", "ceiling", "noise_free"]
-    print_table(findings.explained[shown], "R² on held-out verbs", digits=2)
+    explained = findings.explained.rename(columns={"low": "r2_low", "high": "r2_high"})
+    explained = with_intervals(explained.drop(columns="predictors"))
+    print_table(explained[["outcome", "r2", "baseline", "ceiling"]], "R² on held-out verbs")
+    print_table(findings.shares, "Each component's share of the gain over the baseline")
+    print_table(findings.class_summary[["size", "stability", "examples"]], "Classes", digits=2)
     if output:
         from factive.report.hypothesis import hypothesis_sections
-        from factive.report.page import write_page
+        from factive.report.page import CREDIT, write_page
 
-        write_page(output, "Belief, desire and inference", hypothesis_sections(findings))
+        sections = hypothesis_sections(findings)
+        write_page(output, "Belief, desire and inference", sections, credit=CREDIT)
         print(f"\nWrote the figures and tables to {output}.")
 
 

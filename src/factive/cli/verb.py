@@ -5,6 +5,7 @@ from typing import Annotated
 import typer
 
 _PARTICLES = ("about", "around", "down", "off", "on", "out", "over", "together", "up")
+_OPENERS = ("to", "be", "was", "is", "to be")
 
 
 def command(
@@ -20,7 +21,7 @@ def command(
     ] = None,
     brief: Annotated[bool, typer.Option("--brief", help="Words only, without scores.")] = False,
     predict: Annotated[
-        bool, typer.Option("--predict", help="Predict an unrated verb even if it looks mistyped.")
+        bool, typer.Option("--predict", help="Ask the model, even of a rated verb.")
     ] = False,
 ) -> None:
     """Show what people infer from a verb.
@@ -36,10 +37,10 @@ def command(
 
 
 def _join_particles(words: list[str]) -> list[str]:
-    """`find out` typed without quotes is one verb."""
+    """`find out` and `be surprised`, typed without quotes, are one verb each."""
     verbs: list[str] = []
     for word in filter(None, (part.strip() for text in words for part in text.split(","))):
-        if verbs and word.casefold() in _PARTICLES:
+        if verbs and (word.casefold() in _PARTICLES or verbs[-1].casefold() in _OPENERS):
             verbs[-1] += f" {word}"
         else:
             verbs.append(word)

@@ -4,111 +4,134 @@ from collections.abc import Sequence
 
 import pandas as pd
 from rich.console import Console
+from rich.padding import Padding
 from rich.text import Text
 
 from factive.lexicon.acceptability import ACCEPTABLE
+from factive.lexicon.cells import COMPONENTS
 from factive.lexicon.lookup import VerbProfile
+from factive.lexicon.profiles import PROPERTIES
 
-_TITLES = {
-    "factive": "factive",
-    "veridical": "veridical",
-    "antiveridical": "anti-veridical",
-    "implicative": "implicative",
-    "negraising": "neg-raising",
-}
+_SPELLINGS = {"antiveridical": "anti-veridical", "negraising": "neg-raising"}
 _COLOURS = {"veridicality": "blue", "negraising": "magenta", "belief": "cyan", "desire": "yellow"}
 _ATTITUDES = {
     "belief": {"positive": "believes it", "negative": "does not believe it"},
     "desire": {"positive": "wants it", "negative": "does not want it"},
 }
 _UNDER_NEGATION = {
-    "reverses": "; negation reverses this",
-    "cancelled": "; negation cancels this",
+    "reverses": ", and negation reverses this",
+    "cancelled": ", and negation cancels this",
+    "unclear": ", and negation cancels or reverses this",
     "survives": ", even under negation",
 }
+_HOLDS, _OPEN = "bold green", "italic"
 _NUMBERS_WIDTH = len("  0.97  0.90-1.00")
 
 
 def print_profiles(profiles: Sequence[VerbProfile], brief: bool) -> None:
-    """Print each verb's frames and its nearest verbs, then where the scores come from."""
-    console = Console(highlight=False)
+    """Print each verb's frames and its nearest verbs, then how to read the scores."""
+    console = Console(highlight=False, markup=False, emoji=False)
+    shades = "#=-." if console.options.ascii_only else "█▒░·"
     for profile in profiles:
+        if profile.note:
+            console.print(profile.note, "\n", sep="")
         for _, words in profile.words.iterrows():
-            _print_words(console, words)
+            rows = profile.scores[profile.scores["frame"] == words["frame"]]
+            console.print(_heading(words))
+            for line in filter(None, _verdicts(words, rows, brief)):
+                console.print(Padding.indent(line, 2))
             if not brief:
-                _print_scores(console, profile.scores, words["frame"])
+                _print_scores(console, rows, profile.scores["antecedent"].str.len().max(), shades)
             console.print()
         if profile.similar:
-            names = ", ".join(profile.similar).replace("_", " ")
-            title = f"Verbs most similar to {profile.verb.replace('_', ' ')}: "
-            console.print(Text.assemble((title, "bold"), names, "\n"))
+            title = f"Most similar to {_typed(profile.verb)}: "
+            console.print(Text.assemble((title, "bold"), _typed(", ".join(profile.similar)), "\n"))
     if not all(profile.predicted for profile in profiles):
-        note = "People's ratings (MegaAttitude), from 0 unlikely to 1 likely; 95% intervals."
-        console.print(Text(note, "dim"))
+        console.print("From people's ratings (MegaAttitude), with 95% intervals.", style="dim")
     if any(profile.predicted for profile in profiles):
-        console.print(Text("Predicted scores are a model's, with 80% intervals.", "dim"))
+        console.print("Predicted scores are a model's, with 80% intervals.", style="dim")
+    if not brief:
+        console.print(
+            f"A score is how likely the inference is, 0 to 1. Its interval is {shades[1:3]}, "
+            "with the score where the shade changes. A and B are people.",
+            style="dim",
+        )
 
 
-def _print_words(console: Console, words: pd.Series) -> None:
+def _typed(verbs: str) -> str:
+    return verbs.replace("_", " ")
+
+
+def _spelled(name: str) -> str:
+    return _SPELLINGS.get(name, name)
+
+
+def _heading(words: pd.Series) -> Text:
+    parts = [Text(_typed(words["verb"]), "bold reverse"), Text(words["frame"], "bold")]
     if words["predicted"]:
-        remark = Text("PREDICTED: nobody rated this", "bold red")
-    else:
-        odd = ", sounds odd" if words["acceptability"] < ACCEPTABLE else ""
-        remark = Text(f"acceptability {words['acceptability']:.2f}{odd}", "dim")
-    verb = Text(f" {words['verb'].replace('_', ' ')} ", "bold reverse")
-    console.print(Text("  ").join([verb, Text(words["frame"], "bold"), remark]))
-    lines = [_properties(words)]
-    for holder, prefix in (("A", ""), ("B", "object_")):
-        lines += [_component(words, prefix, inference, holder) for inference in _ATTITUDES]
-    for line in filter(None, lines):
-        console.print(Text("  ") + line)
+        parts.append(Text("PREDICTED by a model", "bold red"))
+    if pd.notna(acceptability := words["acceptability"]):
+        odd = ", sounds odd" if acceptability < ACCEPTABLE else ""
+        parts.append(Text(f"acceptability {acceptability:.2f}{odd}", "dim"))
+    return Text("  ").join(parts)
+
+
+def _verdicts(words: pd.Series, rows: pd.DataFrame, brief: bool) -> list[Text]:
+    """The words for one frame, a line for the properties and one for each component."""
+    example = Text(rows["antecedent"].iloc[0] if brief else "", "dim")
+    unrated = [_spelled(name) for name in _COLOURS if name not in set(rows["inference"])]
+    return [
+        example,
+        _properties(words),
+        *(_component(words, name) for name in COMPONENTS if words[name]),
+        Text(f"not rated: {', '.join(unrated)}" if unrated else "", "dim"),
+    ]
 
 
 def _properties(words: pd.Series) -> Text:
-    """What holds, in bold, then what does not, then what is unclear."""
-    answers = {title: words[f"is_{name}"] for name, title in _TITLES.items()}
-    if answers["anti-veridical"] != "yes":
-        del answers["anti-veridical"]
-    forms = {"yes": ("{}", "bold green"), "no": ("not {}", ""), "unclear": ("{} unclear", "italic")}
+    """What holds, then what does not, then what is unclear."""
+    answers = {name: words[f"is_{name}"] for name in PROPERTIES}
+    if answers["antiveridical"] != "yes":
+        del answers["antiveridical"]
+    forms = {"yes": ("{}", _HOLDS), "no": ("not {}", ""), "unclear": ("unclear if {}", _OPEN)}
     return Text(", ").join(
-        Text(form.format(title), style)
+        Text(form.format(_spelled(name)), style)
         for answer, (form, style) in forms.items()
-        for title in answers
-        if answers[title] == answer
+        for name in answers
+        if answers[name] == answer
     )
 
 
-def _component(words: pd.Series, prefix: str, inference: str, holder: str) -> Text:
-    name = prefix + inference
-    if not (word := words[name]):
-        return Text()
-    style = {"absent": "", "unclear": "italic"}.get(word, "bold green")
-    line = Text(name.replace("_", "'s ") + " " + word, style)
-    if sign := words[f"{name}_sign"]:
-        negated = _UNDER_NEGATION.get(words[f"{name}_negated"], "")
-        return Text.assemble(line, f": {holder} {_ATTITUDES[inference][sign]}{negated}")
-    return line
+def _component(words: pd.Series, name: str) -> Text:
+    word, title = words[name], name.replace("_", "'s ")
+    if not (sign := words[f"{name}_sign"]):
+        return Text(f"{title} {word}", _OPEN if word == "unclear" else "")
+    holder = "B" if name.startswith("object") else "A"
+    attitude = f"{holder} {_ATTITUDES[name.removeprefix('object_')][sign]}"
+    if word == "unclear":
+        return Text.assemble(f"{title}: {attitude}, ", ("unclear if backgrounded", _OPEN))
+    negated = _UNDER_NEGATION[words[f"{name}_negated"]]
+    return Text.assemble((f"{title} {word}", _HOLDS), f": {attitude}{negated}")
 
 
-def _print_scores(console: Console, scores: pd.DataFrame, frame: str) -> None:
+def _print_scores(console: Console, rows: pd.DataFrame, longest: int, shades: str) -> None:
     """Under each consequent, a bar for each antecedent. All of a verb's bars line up."""
-    sentence_width = int(scores["antecedent"].str.len().max()) + 6
+    sentence_width = longest + 6
     bar_width = min(max(console.width - sentence_width - _NUMBERS_WIDTH, 8), 25)
-    shades = "#=-." if console.options.ascii_only else "█▓░·"
-    rows = scores[scores["frame"] == frame]
-    console.print()
+    lines = [Text()]
     for (inference, consequent), group in rows.groupby(["inference", "consequent"], sort=False):
-        colour = _COLOURS[str(inference)]
-        title = _TITLES.get(str(inference), str(inference)).capitalize()
-        console.print(Text.assemble((f"  {title}: ", f"bold {colour}"), (str(consequent), colour)))
-        for _, row in group.iterrows():
-            line = Text.assemble(
+        colour, title = _COLOURS[str(inference)], _spelled(str(inference)).capitalize()
+        lines.append(Text.assemble((f"  {title}: ", "bold"), str(consequent), style=colour))
+        lines += [
+            Text.assemble(
                 f"    {row['antecedent']}".ljust(sentence_width),
                 (_bar(row, bar_width, shades), colour),
                 (f"  {row['score']:.2f}", "bold"),
                 (f"  {row['low']:.2f}-{row['high']:.2f}", "dim"),
             )
-            console.print(line, soft_wrap=True)
+            for _, row in group.iterrows()
+        ]
+    console.print(Text("\n").join(lines), soft_wrap=True)
 
 
 def _bar(row: pd.Series, width: int, shades: str) -> str:

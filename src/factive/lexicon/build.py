@@ -6,6 +6,7 @@ non-native speakers or those who failed checks predicts held-out ratings no bett
 
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
 from factive.files import PathLike
@@ -15,7 +16,7 @@ from factive.lexicon.acceptability import (
     build_acceptability,
     load_acceptability,
 )
-from factive.lexicon.store import LEXICON_FILE, PILOTS_FILE, store
+from factive.lexicon.store import LEXICON_FILE, PILOTS_FILE, PROBE_FILE, store
 from factive.progress import track
 from factive.ratings.normalization import normalize
 from factive.ratings.scales import Scale
@@ -27,12 +28,11 @@ COLUMNS = (
     *("item", "verb", "frame", "polarity", "inference", "target", "tense", "person"),
     *("score", "se", "n", "low", "high", "latent", "acceptability", "mean", "sd"),
 )
-_SLIDER = Scale.parse("0-1")
 # Each dataset's scale for the inference, and for acceptability if it asked about that too.
 _SCALES = {
-    "veridicality": (Scale.parse("no,maybe,yes"), Scale.parse("1-7")),
-    "negraising": (_SLIDER, _SLIDER),
-    "intensionality": (_SLIDER, None),
+    "veridicality": ("no,maybe,yes", "1-7"),
+    "negraising": ("0-1", "0-1"),
+    "intensionality": ("0-1", ""),
 }
 
 
@@ -42,7 +42,8 @@ def rebuild_lexicon(data: PathLike | None = None) -> list[Path]:
     write_table(build_acceptability(data), ACCEPTABILITY_FILE)
     store(build_lexicon(data), LEXICON_FILE)
     store(build_pilots(data), PILOTS_FILE)
-    return [ACCEPTABILITY_FILE, LEXICON_FILE, PILOTS_FILE]
+    store(build_probe(), PROBE_FILE)
+    return [ACCEPTABILITY_FILE, LEXICON_FILE, PILOTS_FILE, PROBE_FILE]
 
 
 def build_lexicon(data: PathLike | None = None) -> pd.DataFrame:
@@ -59,14 +60,38 @@ def build_lexicon(data: PathLike | None = None) -> pd.DataFrame:
 def build_pilots(data: PathLike | None = None) -> pd.DataFrame:
     """What `load_pilots` gives, from the archives in the folder `data` or from downloads."""
     judgments = read_megaattitude("validation", data).query("valence == 'neutral'")
-    items = _score_items(judgments, _SLIDER, None)
+    items = _score_items(judgments, *_SCALES["intensionality"])
     items["pilot"] = items["transitivity"].map({"intransitive": 1, "transitive": 2})
     return _finish(items, (*COLUMNS, "pilot"))
 
 
-def _score_items(
-    judgments: pd.DataFrame, scale: Scale, acceptability_scale: Scale | None
-) -> pd.DataFrame:
+def build_probe() -> pd.DataFrame:
+    """Score made-up ratings as each dataset is scored.
+
+    The result ships beside the lexicon, so that a changed method shows without the archives.
+    """
+    participant, item = np.indices((30, 20)).reshape(2, -1)
+    opinion = item / 19 + 0.2 * np.sin(participant) + 0.3 * np.sin(participant * item + item)
+    ratings = pd.DataFrame({"participant": participant, "item": item}).astype(str)
+    ratings = ratings.assign(verb="know", frame="NP V that S")
+    responses = {
+        "no,maybe,yes": np.array(["no", "maybe", "yes"])[np.digitize(opinion, [1 / 3, 2 / 3])],
+        "1-7": np.digitize(opinion, np.arange(1, 7) / 7) + 1,
+        "0-1": opinion.clip(0, 1).round(2),
+    }
+    parts = []
+    for dataset, (scale, acceptability) in _SCALES.items():
+        judgments = ratings.assign(
+            inference=dataset,
+            response=responses[scale],
+            acceptability=responses.get(acceptability),
+        )
+        parts.append(_score_items(judgments, scale, acceptability))
+    columns = ["inference", "item", *COLUMNS[COLUMNS.index("score") :]]
+    return pd.concat(parts, ignore_index=True)[columns].round(DECIMALS).assign(simulated=True)
+
+
+def _score_items(judgments: pd.DataFrame, scale: str, acceptability_scale: str) -> pd.DataFrame:
     # A few participants met one item in two lists, and may have answered alike.
     scores = normalize(judgments, scale=scale, keep_repeats=True).set_index("item")
     if acceptability_scale:
@@ -77,7 +102,7 @@ def _score_items(
         by_frame = load_acceptability().set_index("verb").stack()
         pairs = pd.MultiIndex.from_frame(scores[["verb", "frame"]])
         scores["acceptability"] = by_frame.reindex(pairs).to_numpy()
-    return scores.join(_raw_summary(judgments, scale)).reset_index()
+    return scores.join(_raw_summary(judgments, Scale.parse(scale))).reset_index()
 
 
 def _raw_summary(judgments: pd.DataFrame, scale: Scale) -> pd.DataFrame:

@@ -24,6 +24,7 @@ def filter_lexicon(
     inference: Values = None,
     polarity: Values = None,
     min_acceptability: float = 0.0,
+    or_unclear: bool = False,
     **pattern: bool | Values,
 ) -> pd.DataFrame:
     """The items of each verb in each frame where it fits the whole pattern.
@@ -34,7 +35,8 @@ def filter_lexicon(
     an unclear or unrated case fits neither. `belief`, `desire`, `object_belief` and
     `object_desire` take words that must all hold: foregrounded, backgrounded, absent, unclear;
     reverses, cancelled, survives; positive, negative. `verb`, `frame`, `inference` and `polarity`
-    keep the rows with any of their values, and do not change what fits the pattern.
+    keep the rows with any of their values, and do not change what fits the pattern. `or_unclear`
+    also keeps the verbs whose ratings leave it open whether they fit.
     """
     if not 0 <= min_acceptability <= 1:
         raise FactiveError(f"The least acceptability runs from 0 to 1, not {min_acceptability}.")
@@ -53,7 +55,7 @@ def filter_lexicon(
         profiles = verb_profiles(lexicon).set_index(PAIR)
         fits = profiles["acceptability"].fillna(0) >= min_acceptability
         for column, word in conditions:
-            fits &= profiles[column] == word
+            fits &= (profiles[column] == word) | (or_unclear & _is_open(profiles, column))
         keep &= pd.MultiIndex.from_frame(lexicon[PAIR]).isin(profiles.index[fits])
     return lexicon[keep].reset_index(drop=True)
 
@@ -70,6 +72,13 @@ def _conditions(name: str, value: bool | Values) -> list[tuple[str, str]]:
     texts = _split(str(value) if isinstance(value, bool) else value)
     words = [_choose(f"word for {name}", text, _SUFFIX_OF_WORD) for text in texts]
     return [(name + _SUFFIX_OF_WORD[word], word) for word in words]
+
+
+def _is_open(profiles: pd.DataFrame, column: str) -> pd.Series:
+    """Where a word is unclear, or is empty because it is unclear that the component is there."""
+    component = column.removesuffix("_sign").removesuffix("_negated")
+    words = profiles[column]
+    return words.where(words != "", profiles[component]) == "unclear"
 
 
 def _rated_verbs(texts: Values, known: Collection[str]) -> list[str]:

@@ -1,7 +1,7 @@
 """Find a typed verb in the lexicon, or have a model stand in for the ratings that it lacks."""
 
 import re
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
 from difflib import get_close_matches
 
@@ -10,6 +10,8 @@ import pandas as pd
 
 from factive.errors import FactiveError, did_you_mean, listing
 from factive.grammar import FRAMES, add_sentences, parse_frame, verb_lemma
+from factive.grammar.verbs import dictionary_lemmas
+from factive.lexicon.acceptability import ACCEPTABLE, load_acceptability
 from factive.lexicon.cells import CELLS, POLARITIES, pool_cells
 from factive.lexicon.profiles import verb_profiles
 from factive.lexicon.similarity import similar_verbs
@@ -29,16 +31,19 @@ class VerbProfile:
     words: pd.DataFrame
     """A row for each frame, as `verb_profiles` gives them, and `predicted`."""
     scores: pd.DataFrame
-    """A row for each frame and cell, as `pool_cells` gives them, with an example and `predicted`."""
+    """A row for each frame and cell, as `pool_cells` gives them, sentences and `predicted`."""
     similar: list[str]
     """The rated verbs with the nearest profiles."""
     predicted: bool
     """Whether the scores are a model's, with 80% intervals, and not people's, with 95% ones."""
+    note: str
+    """What the lexicon lacks, if that is why the scores are predicted."""
 
 
 def read_verb(text: str, known: Collection[str]) -> str:
     """Spell a verb as the lexicon does: `Found out`, `find-out` and `to find out` are one."""
-    words = re.sub(r"^(be|is|was|am|are|were) +(?=\w)", "", text.strip(" ,.;'\"").casefold())
+    words = text.strip(" ,.;'\"‘’“”").casefold()
+    words = re.sub(r"^(to +)?(be|is|was|am|are|were)[ _]+(?=\w)", "", words)
     unhyphenated = verb_lemma(words.replace("-", " "), known)
     return unhyphenated if unhyphenated in known else verb_lemma(words, known)
 
@@ -49,26 +54,26 @@ def unrated_message(verb: str, known: Collection[str]) -> str:
 
 
 def look_up(
-    text: str, frame: str | None, lexicon: pd.DataFrame, predictor: Predictor, trust_spelling: bool
+    text: str, frame: str | None, lexicon: pd.DataFrame, predictor: Predictor, predict: bool
 ) -> VerbProfile:
-    """Profile a verb from `lexicon`, and from `predictor` if that lacks the verb or the frame."""
+    """Profile a verb from `lexicon`, or from `predictor` if told to or if that has no ratings."""
     known = set(lexicon["verb"].unique())
-    verb = read_verb(text, known)
-    frame = None if frame is None else parse_frame(frame).name
-    rated = lexicon[lexicon["verb"] == verb]
-    items = rated[rated["frame"] == frame] if frame else rated
-    if predicted := items.empty:
-        if rated.empty:
-            lack = unrated_message(verb, known)
-            verb = _new_lemma(verb, known, trust_spelling)
-        else:
-            frames = listing(rated["frame"].unique(), len(FRAMES))
-            lack = f"The lexicon has {verb!r} in {frames}, but not in {frame}."
+    verb, note = read_verb(text, known), ""
+    items = lexicon[lexicon["verb"] == verb]
+    rated = list(items["frame"].unique())
+    frames = [parse_frame(frame).name] if frame else rated or [DEFAULT_FRAME]
+    if not rated:
+        note = unrated_message(verb, known)
+        verb = _new_lemma(verb, known, trust_spelling=predict)
+    elif frames[0] not in rated:
+        note = f"The lexicon has {verb!r} in {listing(rated, len(rated))}, but not in {frames[0]}."
+    if predicted := predict or bool(note):
         try:
-            items = _predict_items(verb, frame or DEFAULT_FRAME, predictor)
+            items = _predict_items(verb, frames, predictor)
         except FactiveError as error:
-            raise FactiveError(f"{lack} Its scores could not be predicted. {error}") from error
-    others = lexicon[(lexicon["verb"] != verb) & lexicon["frame"].isin(items["frame"])]
+            raise FactiveError(f"{note}\nCannot predict its scores. {error}".lstrip()) from error
+    items = items[items["frame"].isin(frames)]
+    others = lexicon[(lexicon["verb"] != verb) & lexicon["frame"].isin(frames)]
     cells = pool_cells(pd.concat([items, others], ignore_index=True))
     scores = _in_reading_order(cells[cells["verb"] == verb])
     words = scores[["frame"]].drop_duplicates().merge(verb_profiles(items))
@@ -78,49 +83,65 @@ def look_up(
         add_sentences(scores, "letters").assign(predicted=predicted),
         similar_verbs(verb, cells),
         predicted,
+        note,
     )
 
 
 def _new_lemma(verb: str, known: Collection[str], trust_spelling: bool) -> str:
     """The base form of an unrated verb. A likely typo is refused: its scores would mislead."""
-    from lemminflect import getAllLemmas, getAllLemmasOOV
+    from lemminflect import getAllLemmasOOV
 
     if not re.fullmatch(r"[^\W\d_]{1,30}([_-][^\W\d_]{1,30}){0,3}", verb):
-        raise FactiveError(f"{verb!r} is not a verb. Give one such as know or 'find out'.")
+        raise FactiveError(f"{verb[:60]!r} is not a verb. Give one such as know or 'find out'.")
     head, *particles = verb.split("_")
-    lemmas = getAllLemmas(head, "VERB").get("VERB", ())
+    if dictionary_lemmas(head):
+        return verb
     close = get_close_matches(verb, known, cutoff=TYPO_LIKENESS)
-    if close and not lemmas and not trust_spelling:
+    if close and not trust_spelling:
         raise FactiveError(
             f"{unrated_message(verb, close)} If it is spelled right, pass --predict to have the "
             "model predict its scores."
         )
-    if not lemmas and head.endswith(("ed", "ing")):
-        lemmas = getAllLemmasOOV(head, "VERB")["VERB"]
-    return "_".join([head if head in lemmas or not lemmas else lemmas[0], *particles])
+    if head.endswith(("ed", "ing")):
+        head = getAllLemmasOOV(head, "VERB")["VERB"][0]
+    return "_".join([head, *particles])
 
 
-def _predict_items(verb: str, frame: str, predictor: Predictor) -> pd.DataFrame:
-    targets = ("subject", "object") if FRAMES[frame].object else ("subject",)
+def _predict_items(verb: str, frames: Iterable[str], predictor: Predictor) -> pd.DataFrame:
+    """The lexicon's rows for a verb, with the model's scores in place of people's."""
     questions = [
         *(("veridicality", polarity, "") for polarity in POLARITIES),
         ("negraising", "negative", ""),
-        *((i, p, t) for i in ("belief", "desire") for p in POLARITIES for t in targets),
+        *(
+            (inference, polarity, target)
+            for inference in ("belief", "desire")
+            for polarity in POLARITIES
+            for target in ("subject", "object")
+        ),
     ]
-    items = pd.DataFrame(questions, columns=["inference", "polarity", "target"])
-    items = items.assign(verb=verb, frame=frame, se=np.nan, n=0)
+    acceptability = load_acceptability().set_index("verb")
+    items = pd.DataFrame(
+        [
+            (verb, frame, acceptability[frame].get(verb, np.nan), inference, polarity, target)
+            for frame in frames
+            for inference, polarity, target in questions
+            if FRAMES[frame].object or target != "object"
+        ],
+        columns=["verb", "frame", "acceptability", "inference", "polarity", "target"],
+    )
     answers = predictor(add_sentences(items)[["antecedent", "consequent"]])
-    return items.assign(**{name: answers[name].to_numpy() for name in ("score", "low", "high")})
+    scores = {name: answers[name].to_numpy() for name in ("score", "low", "high")}
+    return items.assign(**scores, se=np.nan, n=0)
 
 
 def _in_reading_order(cells: pd.DataFrame) -> pd.DataFrame:
-    """Frames with more kinds of inference rated come first, then the more acceptable ones."""
+    """Frames in which the verb sounds natural come first, then those rated for more inferences."""
     frames = cells.groupby("frame")
     order = pd.DataFrame(
         {
+            "odd": frames["acceptability"].transform("mean") < ACCEPTABLE,
             "kinds": -frames["inference"].transform("nunique"),
-            "oddness": -frames["acceptability"].transform("mean"),
-            "frame": cells["frame"],
+            "frame": cells["frame"].map(list(FRAMES).index),
             "cell": cells["cell"].map(CELLS.index),
         }
     )

@@ -11,6 +11,7 @@ from factive.grammar import add_sentences
 DATA_FOLDER = Path(__file__).parent / "data"
 LEXICON_FILE = DATA_FOLDER / "lexicon.csv.gz"
 PILOTS_FILE = DATA_FOLDER / "pilots.csv"
+PROBE_FILE = DATA_FOLDER / "probe.csv"
 
 
 def load_lexicon(*, sentences: bool = True) -> pd.DataFrame:
@@ -40,7 +41,7 @@ def _load(path: Path, sentences: bool) -> pd.DataFrame:
 
 def store(table: pd.DataFrame, path: Path) -> None:
     """Write a shipped table. The same table always gives the same bytes."""
-    stored = table.drop(columns=["antecedent", "consequent"])
+    stored = table.drop(columns=["antecedent", "consequent"], errors="ignore")
     content = stored.to_csv(index=False, lineterminator="\n").encode()
     with replacing(path) as scratch:
         scratch.write_bytes(gzip.compress(content, mtime=0) if path.suffix == ".gz" else content)

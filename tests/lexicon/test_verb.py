@@ -1,0 +1,126 @@
+"""`profile_verb` and `factive verb`."""
+
+import re
+
+import pytest
+
+import factive as package
+from factive import FactiveError, load_lexicon, profile_verb
+from factive.lexicon.lookup import read_verb
+
+
+@pytest.fixture(scope="module")
+def known():
+    return set(load_lexicon(sentences=False)["verb"])
+
+
+@pytest.fixture
+def asked(monkeypatch):
+    """Put a model that finds everything likely in place of the real one, and list its pairs."""
+    pairs_seen = []
+
+    def predict(pairs):
+        pairs_seen.extend(pairs.itertuples(index=False, name=None))
+        return pairs.assign(score=0.9, low=0.8, high=0.95)
+
+    monkeypatch.setitem(vars(package), "predict", predict)
+    return pairs_seen
+
+
+@pytest.mark.parametrize(
+    ("verb", "spellings"),
+    [
+        ("like", ["liked", "LIKES", " liking ", "to like", "like,", "“like”"]),
+        ("find_out", ["Find out", "find_out", "found  out", "find-out", "finds out"]),
+        ("know", ["knew", "known"]),
+        ("surprise", ["be surprised", "was surprised", "to be surprised", "be_surprised"]),
+        ("hope", ["hoped", "hoping"]),
+    ],
+)
+def test_verb_is_found_in_any_form(known, verb, spellings):
+    assert {read_verb(text, known) for text in spellings} == {verb}
+
+
+def test_every_rated_verb_stands_for_itself(known):
+    assert all(read_verb(verb.replace("_", " "), known) == verb for verb in known)
+
+
+def test_profile_has_the_lexicons_scores_and_the_nearest_verbs():
+    profile = profile_verb("liked")
+    rated = load_lexicon(sentences=False).query("verb == 'like'")
+    assert profile.words["frame"][0] == "NP V that S"
+    assert sorted(profile.words["frame"]) == sorted(rated["frame"].unique())
+    assert profile.scores["n"].sum() == rated["n"].sum()
+    assert not profile.predicted
+    assert {"love", "enjoy"} <= set(profile.similar)
+    assert {"like", "hate"}.isdisjoint(profile.similar)
+
+
+def test_command_shows_words_sentences_bars_and_intervals(factive):
+    out = factive("verb", "like", "--frame", "that S").out
+    assert "factive, veridical, not implicative, not neg-raising" in out
+    assert "belief backgrounded: A believes it, even under negation" in out
+    assert "desire foregrounded: A wants it, and negation reverses this" in out
+    bars = re.findall(r"like.* that C happened\. +([█▒░·]+)  (\d\.\d\d)  \d\.\d\d-\d\.\d\d", out)
+    assert len(bars) == 7
+    for bar, score in bars:
+        assert len(bar.rstrip("░·")) == pytest.approx(float(score) * len(bar), abs=0.7)
+    assert "Most similar to like:" in out
+    assert "PREDICTED" not in out
+
+
+def test_command_takes_several_verbs_and_unquoted_particles(factive):
+    out = factive("verb", "Find", "out", "be", "surprised", "manage,tell", "--brief").out
+    verbs = re.findall("Most similar to (.*):", out)
+    assert verbs == ["find out", "surprise", "manage", "tell"]
+    assert "not rated: belief, desire" in out
+    assert "object's belief" in out
+    assert "█" not in out
+
+
+def test_typo_gets_a_suggestion_and_no_prediction(factive, asked):
+    assert "Did you mean 'know'" in factive("verb", "knwo", ok=False).err
+    assert not asked
+
+
+@pytest.mark.parametrize("text", ["", "42", "<b>", "know that it is raining"])
+def test_text_that_is_no_verb_is_refused(text, asked):
+    with pytest.raises(FactiveError, match="is not a verb"):
+        profile_verb(text)
+
+
+def test_unrated_verb_is_predicted_and_marked(factive, asked):
+    out = factive("verb", "bemoaned").out
+    assert ("A didn't bemoan that C happened.", "A believed that C happened.") in asked
+    assert "no ratings of 'bemoan'" in out
+    assert "bemoan  NP V that S  PREDICTED" in out
+    assert "80% intervals" in out
+    assert "people's ratings" not in out
+
+
+def test_new_coinage_is_traced_to_its_base(asked):
+    assert profile_verb("doomscrolled").verb == "doomscroll"
+
+
+def test_unrated_frame_is_predicted_and_marked(asked):
+    profile = profile_verb("manage", "NP V NP that S")
+    assert profile.scores["predicted"].all()
+    assert profile.scores["n"].sum() == 0
+    assert profile.words[["is_factive", "object_belief"]].iloc[0].tolist() == [
+        "yes",
+        "backgrounded",
+    ]
+    assert "but not in NP V NP that S" in profile.note
+
+
+def test_model_can_be_asked_about_a_rated_verb(asked):
+    profile = profile_verb("manage", predict=True)
+    assert set(profile.scores["score"]) == {0.9}
+    assert set(profile.words["frame"]) == set(profile_verb("manage").words["frame"])
+
+
+def test_without_torch_there_are_suggestions_and_the_extra_is_named(factive, monkeypatch):
+    monkeypatch.setattr("factive.models.find_spec", lambda name: None)
+    error = factive("verb", "bemoan", ok=False).err
+    assert "Did you mean 'moan'" in error
+    assert "factive[models]" in error

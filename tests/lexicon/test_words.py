@@ -1,0 +1,118 @@
+"""The words for a verb: the textbook cases, and the rules on made-up scores."""
+
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from factive import load_lexicon, verb_profiles
+from factive.lexicon.cells import pool_cells
+
+THAT, TO = "NP V that S", "NP V to VP[+eventive]"
+
+
+@pytest.fixture(scope="module")
+def profiles():
+    return verb_profiles(load_lexicon(sentences=False)).set_index(["verb", "frame"])
+
+
+@pytest.mark.parametrize(
+    ("verb", "frame", "holding"),
+    [
+        ("like", THAT, {"factive", "veridical"}),
+        ("know", THAT, {"factive", "veridical"}),
+        ("prove", THAT, {"veridical"}),
+        ("think", THAT, {"negraising"}),
+        ("pretend", THAT, {"antiveridical"}),
+        ("manage", TO, {"veridical", "implicative"}),
+        ("fail", TO, {"antiveridical", "implicative"}),
+        ("want", TO, {"negraising"}),
+    ],
+)
+def test_textbook_properties(profiles, verb, frame, holding):
+    words = profiles.loc[(verb, frame)].filter(like="is_")
+    assert set(words.index[words == "yes"].str.removeprefix("is_")) == holding
+
+
+@pytest.mark.parametrize(
+    ("verb", "words"),
+    [
+        ("like", {"belief": "backgrounded", "desire": "foregrounded"}),
+        ("like", {"desire_sign": "positive", "desire_negated": "reverses", "is_negraising": "no"}),
+        ("know", {"belief": "foregrounded", "is_negraising": "no"}),
+        ("prove", {"is_factive": "no", "is_negraising": "no"}),
+        ("think", {"belief_negated": "reverses", "is_veridical": "no", "is_factive": "no"}),
+        ("pretend", {"belief_sign": "negative", "is_veridical": "no", "is_factive": "no"}),
+        ("hope", {"desire": "foregrounded", "desire_sign": "positive", "is_veridical": "no"}),
+    ],
+)
+def test_textbook_components(profiles, verb, words):
+    assert profiles.loc[(verb, THAT)][list(words)].to_dict() == words
+
+
+def items(inference, margin=0.05, target="", **scores):
+    return pd.DataFrame(
+        {"verb": "v", "frame": THAT, "inference": inference, "target": target}
+        | {"polarity": list(scores), "score": list(scores.values()), "se": margin / 2, "n": 10}
+    ).eval(f"low = score - {margin}\nhigh = score + {margin}")
+
+
+def words_of(*arguments, **keywords):
+    return verb_profiles(items(*arguments, **keywords)).iloc[0]
+
+
+@pytest.mark.parametrize(
+    ("score", "margin", "word"),
+    [
+        (0.9, 0.1, "yes"),
+        (0.5, 0.1, "no"),
+        (0.1, 0.1, "no"),
+        (0.9, 0.35, "unclear"),
+        (0.5, 0.3, "unclear"),
+        (0.68, 0.01, "unclear"),
+    ],
+)
+def test_word_follows_the_interval_and_not_the_score(score, margin, word):
+    assert words_of("veridicality", margin, positive=score)["is_veridical"] == word
+
+
+@pytest.mark.parametrize(
+    ("positive", "negative", "words"),
+    [
+        (0.9, 0.9, ["backgrounded", "positive", "survives"]),
+        (0.1, 0.1, ["backgrounded", "negative", "survives"]),
+        (0.9, 0.1, ["foregrounded", "positive", "reverses"]),
+        (0.1, 0.9, ["foregrounded", "negative", "reverses"]),
+        (0.9, 0.5, ["foregrounded", "positive", "cancelled"]),
+        (0.9, 0.32, ["foregrounded", "positive", "unclear"]),
+        (0.9, 0.68, ["unclear", "positive", "unclear"]),
+        (0.68, 0.9, ["unclear", "", ""]),
+        (0.5, 0.1, ["absent", "", ""]),
+    ],
+)
+@pytest.mark.parametrize(("target", "name"), [("subject", "desire"), ("object", "object_desire")])
+def test_component_words(positive, negative, words, target, name):
+    found = words_of("desire", target=target, positive=positive, negative=negative)
+    assert found[[name, f"{name}_sign", f"{name}_negated"]].tolist() == words
+
+
+def test_unrated_inferences_get_no_word():
+    words = words_of("negraising", negative=0.8)
+    assert words["is_negraising"] == "yes"
+    assert words[["is_factive", "is_veridical", "belief", "desire_sign"]].tolist() == [""] * 4
+
+
+@given(st.floats(0, 1), st.floats(0, 1), st.floats(0, 0.4))
+def test_words_never_contradict_each_other(positive, negative, margin):
+    yes = words_of("veridicality", margin, positive=positive, negative=negative) == "yes"
+    assert yes["is_factive"] <= yes["is_veridical"]
+    assert not (yes["is_factive"] and yes["is_implicative"])
+    assert not (yes["is_veridical"] and yes["is_antiveridical"])
+
+
+def test_four_equally_precise_items_halve_the_interval():
+    tenses = pd.concat(items("negraising", 0.2, negative=score) for score in (0.4, 0.5, 0.7, 0.8))
+    cell = pool_cells(tenses).iloc[0]
+    assert cell[["score", "low", "high", "se", "n"]].tolist() == pytest.approx(
+        [0.6, 0.5, 0.7, 0.05, 40]
+    )
