@@ -27,12 +27,14 @@ def page_settings(spec: Spec) -> dict[str, Any]:
     """The wording and the scale, the same for every participant."""
     scale, response = Scale.parse(spec.response.scale), spec.response
     step = float(f"{(scale.high - scale.low) / SLIDER_STEPS:.6g}")
-    ratings = {"response": {"question": response.question, "labels": response.labels}}
-    if response.acceptability:
-        ratings["acceptability"] = {
-            "question": response.acceptability,
-            "labels": response.acceptability_labels,
-        }
+    ratings = [
+        {"name": name, "question": question, "labels": labels}
+        for name, question, labels in [
+            ("response", response.question, response.labels),
+            ("acceptability", response.acceptability, response.acceptability_labels),
+        ]
+        if question
+    ]
     return {
         "title": spec.title,
         "consent": paragraphs(spec.consent),

@@ -84,7 +84,7 @@ async function runTrial(host, trials, index) {
   const position = `${trial.practice ? "Practice" : "Item"} ${done + 1} of ${stage.length}`;
   showProgress(position, done, stage.length);
 
-  const ratings = Object.entries(study.ratings).map(([name, { question, labels }]) => {
+  const ratings = study.ratings.map(({ name, question, labels }) => {
     const lines = [
       ["sentence", trial.antecedent],
       ["question", question],

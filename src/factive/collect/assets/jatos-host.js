@@ -60,8 +60,9 @@ function jatosHost() {
       return { ...who, ...where, item, kind, ...run.ratings[index], antecedent, consequent };
     });
     const answers = Object.entries(run.answers).map(([question, answer]) => ({ ...who, question, answer }));
-    await jatos.submitResultData([...ratings, ...answers]);
+    // The session comes first: a reload goes on from it, and so never contradicts a stored result.
     await jatos.setStudySessionData(run);
+    await jatos.submitResultData([...ratings, ...answers]);
   }
 
   return {

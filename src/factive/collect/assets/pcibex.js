@@ -11,7 +11,7 @@ const asHtml = (text) => $("<div>").text(text).html();
 const line = (text) => newText(asHtml(text)).css({ margin: "0.6em 0", "max-width": "40em" });
 const sentence = (text) => line(text).css("font", "1.4em Georgia, serif").center().print();
 const paragraphs = (texts) => texts.map((text) => line(text).print());
-const nextButton = (label) => newButton("next", label).css("margin", "1.5em 0").center().print();
+const nextButton = (label) => newButton("_next", label).css("margin", "1.5em 0").center().print();
 // A cell that a spreadsheet would take for a formula has an apostrophe before it.
 const cell = (text) => text.replace(/^'(?='*[=+\-@])/, "");
 
@@ -20,34 +20,35 @@ function proceedWhen(tests, label, reminder) {
   if (!tests.length) return [nextButton(label).wait()];
   const answered = tests.reduce((all, test) => all.and(test));
   return [
-    newText("reminder", reminder).color("firebrick").center().hidden().print(),
-    nextButton(label).wait(answered.failure(getText("reminder").visible())),
+    newText("_reminder", reminder).color("firebrick").center().hidden().print(),
+    nextButton(label).wait(answered.failure(getText("_reminder").visible())),
   ];
 }
 
-function rating(name, row) {
-  const { question, labels } = study.ratings[name];
+function rating({ name, question, labels }, row) {
   const { levels, low, step, digits } = study.scale;
   const prompt = [sentence(row.antecedent), line(question).center().print()];
   if (name === "response") prompt.push(sentence(row.consequent));
   const ends = labels.map((label) => `<span>${asHtml(label)}</span>`).join("");
   const width = "min(30em, 85vw)";
-  const endLabels = newText(`${name}_ends`, ends)
+  const endLabels = newText(`${name}-ends`, ends)
     .css({ display: "flex", "justify-content": "space-between", width, "margin-bottom": "1.5em" })
     .center()
     .print();
   if (levels.length) {
-    const buttons = newScale(name, ...levels.map(asHtml)).radio().labelsPosition("bottom").size(width, "auto");
+    const buttons = newScale(name, ...levels.map(asHtml)).size(width, "auto").radio().labelsPosition("bottom");
     return [...prompt, buttons.log("last").center().print(), endLabels];
   }
   const showValue = () =>
-    $(`.PennController-${name} input`).bind("input", (event) => {
-      $(`.PennController-${name}_value`).text((low + step * event.target.value).toFixed(digits));
+    $(`.PennController-${name} input`).bind("input click", ({ type, target }) => {
+      $(`.PennController-${name}-value`).text((low + step * target.value).toFixed(digits));
+      // A click on the handle where it stands changes nothing, yet the midpoint is an answer.
+      if (type === "click") target.onchange();
     });
   return [
     ...prompt,
-    newText(`${name}_value`, "&ndash;").bold().center().print(),
-    newScale(name, study.slider_positions).slider().size(width, "2em").log("last").center().print(),
+    newText(`${name}-value`, "&ndash;").bold().center().print(),
+    newScale(name, study.slider_positions).size(width, "2em").slider().log("last").center().print(),
     newFunction(showValue).call(),
     endLabels,
   ];
@@ -77,17 +78,17 @@ newTrial("instructions", ...paragraphs(study.instructions), nextButton("Start").
 
 Template(study.table, (cells) => {
   const row = Object.fromEntries(Object.entries(cells).map(([column, text]) => [column, cell(text)]));
-  const names = ["response", "acceptability"].filter((name) => study.ratings[name]);
+  const names = study.ratings.map(({ name }) => name);
   const feedback = row.feedback
     ? [
-        getText("reminder").text(asHtml(row.feedback)).color("navy").css("max-width", "40em").visible(),
+        getText("_reminder").text(asHtml(row.feedback)).color("navy").css("max-width", "40em").visible(),
         ...names.map((name) => getScale(name).disable()),
-        getButton("next").wait(),
+        getButton("_next").wait(),
       ]
     : [];
   return newTrial(
     row.kind,
-    ...names.flatMap((name) => rating(name, row)),
+    ...study.ratings.flatMap((asked) => rating(asked, row)),
     ...proceedWhen(names.map((name) => getScale(name).test.selected()), "Continue", "Please answer first."),
     ...feedback,
   )

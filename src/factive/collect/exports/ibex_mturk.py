@@ -43,9 +43,9 @@ def batch(spec: Spec, lists: Lists) -> str:
 
     def item(row: Row) -> list[Any]:
         elements: list[Any] = [_item_type(row)]
-        for name, rating in study["ratings"].items():
+        for rating in study["ratings"]:
             low, high = rating["labels"]
-            prompt = html.prompt(row, rating["question"], name == "response")
+            prompt = html.prompt(row, scale["name"], rating)
             if scale["levels"]:
                 ends = {"leftComment": html.text(low), "rightComment": html.text(high)}
                 elements += ["Question", {"q": prompt, **ends}]
