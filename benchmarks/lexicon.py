@@ -85,8 +85,7 @@ def between_halves(data: Path) -> None:
         judgments = factive.read_megaattitude(dataset, data)
         judgments = judgments[~judgments["item"].str.endswith("conditional")]
         for parity, rows in judgments.groupby(judgments["participant"].astype(int) % 2):
-            scores = factive.normalize(rows, keep_repeats=True)
-            halves[parity].append(scores.rename(columns={"antecedent_polarity": "polarity"}))
+            halves[parity].append(factive.normalize(rows, keep_repeats=True))
     print("Two halves of the participants")
     compare_words(*(pd.concat(half, ignore_index=True) for half in halves))
 

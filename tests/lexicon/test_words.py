@@ -116,3 +116,18 @@ def test_four_equally_precise_items_halve_the_interval():
     assert cell[["score", "low", "high", "se", "n"]].tolist() == pytest.approx(
         [0.6, 0.5, 0.7, 0.05, 40]
     )
+
+
+def test_a_studys_scores_get_words_from_their_plain_consequents():
+    plain = items("desire", positive=0.9, negative=0.1).assign(consequent_polarity="positive")
+    negated = items("desire", positive=0.1, negative=0.9).assign(consequent_polarity="negative")
+    raising = items("negraising", positive=0.1, negative=0.9)
+    under_if = negated.assign(consequent_polarity="positive")
+    scores = pd.concat([plain, negated, raising]).assign(conditional=False)
+    scores = pd.concat([scores, under_if.assign(conditional=True)]).assign(simulated=True)
+    words = verb_profiles(scores.rename(columns={"polarity": "antecedent_polarity"})).iloc[0]
+    assert words[["desire_negated", "is_negraising", "simulated"]].tolist() == [
+        "reverses",
+        "yes",
+        True,
+    ]

@@ -22,8 +22,11 @@ def pool_cells(lexicon: pd.DataFrame) -> pd.DataFrame:
 
     Neg-raising was rated in up to four tenses and persons. Their k scores are averaged, and their
     standard errors and distances to `low` and `high` are combined as √Σd² / k. `mean_se` is the
-    standard error of the raw `mean`. The sentences are those of the cell's last item.
+    standard error of the raw `mean`. The sentences are those of the cell's last item. A study's
+    scores will do for a lexicon: their items that fit no cell are left out.
     """
+    if "polarity" not in lexicon:
+        lexicon = lexicon.rename(columns={"antecedent_polarity": "polarity"})
     require_columns(lexicon, [*PAIR, "inference", "polarity", "score", "se", "n", "low", "high"])
     score = lexicon["score"]
     squares = {
@@ -58,4 +61,6 @@ def _cell_names(lexicon: pd.DataFrame) -> pd.Series:
     inference = lexicon["inference"].astype(str)
     holder = np.where(lexicon.get("target", "") == "object", "object_", "")
     names = holder + inference + "_" + lexicon["polarity"].astype(str)
-    return pd.Series(names).where(inference != "negraising", inference)
+    cells = pd.Series(names).replace("negraising_negative", "negraising")
+    negated = lexicon.get("consequent_polarity", "") == "negative"
+    return cells.mask(~cells.isin(CELLS) | negated | lexicon.get("conditional", False))

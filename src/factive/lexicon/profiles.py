@@ -42,7 +42,8 @@ def verb_profiles(lexicon: pd.DataFrame) -> pd.DataFrame:
       unclear. With `_sign`: positive (*like* wants) or negative (*hate* does not). With
       `_negated`: whether it reverses, is cancelled or survives under negation, or unclear.
 
-    A word is empty where the inference was not rated or the question does not arise.
+    A word is empty where the inference was not rated or the question does not arise. `lexicon`
+    may also be a study's scores.
     """
     cells = pool_cells(lexicon)
     low, high = spread(cells, "low"), spread(cells, "high")
@@ -59,9 +60,10 @@ def verb_profiles(lexicon: pd.DataFrame) -> pd.DataFrame:
     for component in COMPONENTS:
         words |= _component_words(component, _Behaviour.of(component, likely, unlikely))
     acceptability = cells.reindex(columns=[*PAIR, "acceptability"]).groupby(PAIR).mean()
-    return pd.concat(
-        [acceptability, pd.DataFrame(words), spread(cells, "score")], axis="columns"
-    ).reset_index()
+    parts = [acceptability, pd.DataFrame(words), spread(cells, "score")]
+    profiles = pd.concat(parts, axis="columns").reset_index()
+    simulated = "simulated" in lexicon and lexicon["simulated"].any()
+    return profiles.assign(simulated=True) if simulated else profiles
 
 
 def _above(low: pd.DataFrame, high: pd.DataFrame, thresholds: Thresholds) -> pd.DataFrame:
