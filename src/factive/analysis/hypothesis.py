@@ -52,9 +52,7 @@ class Findings:
     def _explained(self) -> str:
         rows = self.explained.set_index("outcome")
         forward = [
-            "{r2:.2f} ({low:.2f} to {high:.2f}) of {name}".format(
-                name=name, **rows.loc[cell].to_dict()
-            )
+            "{r2:.2f} ({low:.2f} to {high:.2f}) of ".format_map(rows.loc[cell].to_dict()) + name
             for cell, name in zip(
                 cells_of(INFERENCES),
                 ("veridicality", "veridicality under negation", "neg-raising"),

@@ -28,7 +28,7 @@ def factive_negraising(cells: pd.DataFrame, profiles: pd.DataFrame) -> pd.DataFr
     )
     factive = table["is_factive"] == "yes"
     p = pd.Series(stdtr(n - 1, (NEGRAISING.weak - mean) / error), index=table.index)
-    adjusted = pd.Series(holm(p[factive].to_numpy()), index=p[factive].index).reindex(table.index)
+    adjusted = pd.Series(holm(p[factive].to_numpy(float)), index=p[factive].index).reindex(table.index)
     critical = -stdtrit(n - 1, ALPHA / max(factive.sum(), 1))
     power = stdtr(n - 1, (CLEAR_NEGRAISER - NEGRAISING.weak) / error - critical)
     tests = table[[*scores, "acceptability", "is_factive", "is_negraising"]].assign(
@@ -37,7 +37,7 @@ def factive_negraising(cells: pd.DataFrame, profiles: pd.DataFrame) -> pd.DataFr
         p=p,
         p_adjusted=adjusted,
         both=adjusted < ALPHA,
-        power=power.where(factive),
+        power=np.where(factive, power, np.nan),
     )
     return tests.sort_values(["factive", "p"], ascending=[False, True]).reset_index()
 

@@ -111,7 +111,8 @@ def _raw_summary(judgments: pd.DataFrame, scale: Scale) -> pd.DataFrame:
     if (judgments["inference"] == "negraising").all():
         # On this slider people differ more in where they sit than verbs do.
         values += values.mean() - values.groupby(judgments["participant"]).transform("mean")
-    return values.groupby(judgments["item"]).agg(mean="mean", sd="std")
+    by_item = values.groupby(judgments["item"])
+    return pd.DataFrame({"mean": by_item.mean(), "sd": by_item.std()})
 
 
 def _finish(items: pd.DataFrame, columns: tuple[str, ...]) -> pd.DataFrame:

@@ -2,8 +2,6 @@
 
 import pandas as pd
 
-from factive.lexicon.cells import spread
-
 
 def similar_verbs(verb: str, cells: pd.DataFrame, count: int = 8) -> list[str]:
     """The verbs nearest to `verb` among `cells` (from `pool_cells`), the nearest first.
@@ -12,14 +10,9 @@ def similar_verbs(verb: str, cells: pd.DataFrame, count: int = 8) -> list[str]:
     w is the frame's acceptability squared, so that frames in which `verb` is odd count little.
     Where the other verb has no score y, it is charged the average of (x − y)² over those that do.
     """
-    own = cells[cells["verb"] == verb]
-    others = cells[(cells["verb"] != verb) & cells["frame"].isin(own["frame"])]
-    if others.empty:
-        return []
-    scores = spread(others, "score").unstack("frame")
-    own = own.set_index(["cell", "frame"])
-    squares = (scores.reindex(columns=own.index) - own["score"]) ** 2
-    weights = own.reindex(columns=["acceptability"])["acceptability"].fillna(1.0) ** 2
-    shared = squares[squares.notna().any(axis="columns")]
-    distances = (shared.fillna(shared.mean()) * weights).sum(axis="columns")
+    own = cells[cells["verb"] == verb].set_index(["frame", "cell"])
+    scores = cells.pivot(index="verb", columns=["frame", "cell"], values="score").drop(index=verb)
+    squares = (scores.reindex(columns=own.index).dropna(how="all") - own["score"]) ** 2
+    weights = own["acceptability"].fillna(1.0) ** 2
+    distances = (squares.fillna(squares.mean()) * weights).sum(axis="columns")
     return list(distances.nsmallest(count).index)
