@@ -6,20 +6,28 @@ from typing import Annotated
 import typer
 
 from factive.cli.common import Force
+from factive.cli.ratings_input import (
+    Column,
+    KeepRepeats,
+    ScaleText,
+    Source,
+    read_ratings,
+    refuse_for_study,
+)
 
 
 def command(
-    source: Annotated[
-        Path, typer.Argument(metavar="STUDY|FILE", help="A study's folder, or a judgments table.")
-    ],
+    source: Source,
     output: Annotated[
         Path | None,
-        typer.Option("--output", "-o", help="The page.  [default: report.html in the study]"),
+        typer.Option("--output", "-o", help="By default STUDY/report.html or FILE_report.html."),
     ] = None,
     method: Annotated[str, typer.Option(help="How to normalize; see `normalize`.")] = "auto",
-    scale: Annotated[
-        str | None, typer.Option(help="A table's scale, such as 0-100, 1-7 or no,maybe,yes.")
-    ] = None,
+    scale: ScaleText = None,
+    participant: Column = None,
+    item: Column = None,
+    response: Column = None,
+    keep_repeats: KeepRepeats = False,
     force: Force = False,
 ) -> None:
     """Write a study's results as one page that opens offline.
@@ -27,22 +35,20 @@ def command(
     It shows participants and exclusions, agreement, the scores, each verb with its intervals,
     and the study against the lexicon.
     """
-    from factive.errors import FactiveError
-    from factive.ratings.judgments import REQUIRED
     from factive.report.study import report_judgments, report_study
-    from factive.tables import read_table
 
-    if source.is_file():
+    columns = {"participant": participant, "item": item, "response": response}
+    if source.is_dir():
+        refuse_for_study(scale=scale, keep_repeats=keep_repeats, **columns)
+        path = report_study(source, output, method=method, force=force)
+    else:
         path = report_judgments(
-            read_table(source, REQUIRED),
-            output or source.with_name(f"{source.stem}-report.html"),
+            read_ratings(source, **columns),
+            output or source.with_name(f"{source.stem}_report.html"),
             title=source.stem,
             method=method,
             scale=scale,
+            keep_repeats=keep_repeats,
             force=force,
         )
-    elif scale:
-        raise FactiveError("A study's scale is in its study.toml. Leave out --scale.")
-    else:
-        path = report_study(source, output, method=method, force=force)
     print(f"Wrote {path}. Open it in a browser.")

@@ -6,19 +6,20 @@ unless a title is given.
 """
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 from numpy.typing import NDArray
 
-from factive.report.labels import FONT_SIZE, place_labels
-from factive.report.panels import Panels, hover_text
-from factive.report.style import GRID, HALO, INK, RULE, WIDTH, add_note, plain
+from factive.report.labels import place_labels
+from factive.report.panels import Panels, Range, hover_text
+from factive.report.style import GRID, INK, NAMES, RULE, WIDTH, add_note, plain
 
-Range = tuple[float, float]
 UNIT: Range = (-0.03, 1.03)
 MOST_POINTS = 10_000  # a browser draws no more than this in good time
+_LONGEST_NAME = 96
 
 
 def scatter(
@@ -32,6 +33,7 @@ def scatter(
     backdrop: str | None = None,
     panel: str | None = None,
     diagonal: bool = False,
+    same_axes: bool = True,
     named: int | Sequence[str] = 0,
     height: int | None = None,
     width: int | None = None,
@@ -51,7 +53,6 @@ def scatter(
         table = table.iloc[np.sort(np.random.default_rng(0).permutation(len(table))[:MOST_POINTS])]
     height = height or {1: 520, 2: 390, 4: 360}.get(count, 260)
     panels = Panels(table, panel, 3, height, width or (640 if diagonal and count == 1 else WIDTH))
-    x_range, y_range = (_span(table[[x, y] if diagonal else [axis]]) for axis in (x, y))
     crowd = len(table) / max(count, 1)
     size, opacity = (8, 0.8) if crowd < 150 else (6, 0.65) if crowd < 2000 else (4, 0.35)
     for series in panels.series(color):
@@ -65,11 +66,15 @@ def scatter(
             **hover_text(series.rows, label, [*hover, x, y]),
             **series.trace,
         )
-    if diagonal:
-        panels.guide(x_range, y_range)
-    if named:
-        _name_points(panels, label, {x: x_range, y: y_range}, named, diagonal)
-    panels.figure.update_xaxes(range=x_range).update_yaxes(range=y_range)
+    for rows, axes in panels.axes():
+        spanned = table if same_axes else rows
+        ranges = [_span(spanned[[x, y] if diagonal else [axis]]) for axis in (x, y)]
+        panels.set_ranges(axes, *ranges, shared=same_axes)
+        if diagonal:
+            panels.guide(*ranges, axes)
+        if named:
+            points = rows[[x, y]].set_axis(rows[label])
+            _name_points(panels, axes, points, ranges, named, diagonal)
     panels.name_axes(x_title or x, y_title or y)
     if thinned:
         add_note(panels.figure, f"a sample of {MOST_POINTS:,} points", "left")
@@ -103,7 +108,8 @@ def lines(
         )
     if diagonal:
         span = _span(table[[x, y]])
-        panels.guide(span, span)
+        for _, axes in panels.axes():
+            panels.guide(span, span, axes)
     if not same_y:
         panels.figure.update_yaxes(matches=None, showticklabels=True)
     panels.name_axes(x_title or x, y_title or y)
@@ -120,6 +126,7 @@ def dots(
     color: str | None = None,
     panel: str | None = None,
     across: int = 4,
+    width: int = WIDTH,
     guide: float | None = None,
     x_range: Range | None = None,
     x_title: str | None = None,
@@ -131,7 +138,7 @@ def dots(
     names = {name: line for line, name in enumerate(table[y].unique())}
     colors = table[color].nunique() if color else 1
     line_height = 18 + 6 * colors
-    panels = Panels(table, panel, across, height=line_height * (len(names) + 1))
+    panels = Panels(table, panel, across, line_height * (len(names) + 1), width)
     for series in panels.series(color):
         rows = series.rows
         offset = 0.7 * ((series.position + 0.5) / colors - 0.5)
@@ -148,18 +155,19 @@ def dots(
             mode="markers",
             marker={"color": series.color, "symbol": series.symbol, "size": 8},
             error_x=bars,
+            cliponaxis=False,
             **hover_text(rows, y, [*filter(None, [color]), *hover, x, *(interval or ())]),
             **series.trace,
         )
     if guide is not None:
-        panels.guide((guide, guide))
+        for _, axes in panels.axes():
+            panels.guide((guide, guide), None, axes)
     spanned = table[[x, *(interval or ())]].assign(guide=np.nan if guide is None else guide)
     panels.figure.update_xaxes(range=x_range or _span(spanned), showgrid=False)
     if x_range == UNIT:
         panels.figure.update_xaxes(tickvals=(0, 0.5, 1), minor={"dtick": 0.1, "ticklen": 3})
     panels.figure.update_yaxes(
         tickvals=np.arange(len(names), dtype=object),
-        ticktext=np.array([plain(name) for name in names], dtype=object),
         ticklabelstandoff=8,
         tickfont={"size": 13, "color": INK},
         range=(len(names) - 0.3, -0.7),
@@ -169,6 +177,8 @@ def dots(
         showgrid=colors == 1,
         minor={"showgrid": colors > 1, "tick0": 0.5, "dtick": 1, "gridcolor": GRID},
     )
+    ticks = np.array([plain(_shortened(str(name))) for name in names], dtype=object)
+    panels.figure.update_yaxes(ticktext=ticks, selector={"showticklabels": True})
     panels.name_axes(x_title or x, "")
     # What page.js needs in order to show a few lines of a long figure.
     meta = {"lines": list(map(str, names)), "line_height": line_height * panels.down}
@@ -181,26 +191,40 @@ def histogram(
     x: str,
     *,
     panel: str | None = None,
+    levels: Sequence[str] = (),
     width: int = WIDTH,
     x_range: Range = (0, 1),
     x_title: str | None = None,
     y_title: str = "items",
 ) -> go.Figure:
-    """Counts in twenty bins. Only the counts go into the page, however long the table."""
-    panels = Panels(table, panel, 4, 220, width)
+    """Counts in twenty bins, or at each of `levels`, which are evenly spaced over `x_range`.
+
+    Only the counts go into the page, however long the table.
+    """
+    panels = Panels(table, panel, 4, 240, width)
+    margin = (x_range[1] - x_range[0]) / (2 * len(levels) - 2) if levels else 0
+    edges = np.linspace(x_range[0] - margin, x_range[1] + margin, (len(levels) or 20) + 1)
+    centres = (edges[:-1] + edges[1:]) / 2
+    names = levels or [f"{low:g} to {high:g}" for low, high in pairwise(edges)]
     for series in panels.series(None):
-        counts, edges = np.histogram(series.rows[x].dropna().clip(*x_range), 20, x_range)
-        bins = pd.DataFrame({"from": edges[:-1], "to": edges[1:], y_title: counts})
+        counts, _ = np.histogram(series.rows[x].dropna().clip(*x_range), edges)
+        bins = pd.DataFrame({"bin": names, y_title: counts})
         panels.figure.add_bar(
-            x=(edges[:-1] + edges[1:]) / 2,
+            x=centres,
             y=counts,
             marker_color=series.color,
-            **hover_text(bins, None, list(bins)),
+            **hover_text(bins, "bin", [y_title]),
             **series.trace,
         )
-    panels.figure.update_xaxes(range=x_range, showgrid=False).update_layout(bargap=0.08)
+    if levels:
+        panels.figure.update_xaxes(tickvals=centres, ticktext=[plain(name) for name in levels])
+    panels.figure.update_xaxes(range=edges[[0, -1]], showgrid=False).update_layout(bargap=0.08)
     panels.name_axes(x_title or x, y_title)
     return panels.figure
+
+
+def _shortened(name: str) -> str:
+    return name if len(name) <= _LONGEST_NAME else f"{name[: _LONGEST_NAME - 1]}…"
 
 
 def _numbers(values: pd.Series) -> NDArray[np.object_]:
@@ -215,28 +239,33 @@ def _span(values: pd.DataFrame) -> Range:
 
 
 def _name_points(
-    panels: Panels, label: str, ranges: dict[str, Range], named: int | Sequence[str], diagonal: bool
+    panels: Panels,
+    axes: dict[str, str],
+    points: pd.DataFrame,
+    ranges: list[Range],
+    named: int | Sequence[str],
+    diagonal: bool,
 ) -> None:
-    x, y = ranges
-    low, high = np.array(list(ranges.values())).T
-    for rows, axes in panels.axes():
-        if isinstance(named, int):
-            centred = (rows[[x, y]] - rows[[x, y]].mean()).to_numpy() / (high - low)
-            distance = (rows[x] - rows[y]).abs() if diagonal else np.hypot(*centred.T)
-            rows = rows.iloc[np.argsort(-np.asarray(distance))].drop_duplicates(label)
-        else:
-            rows = pd.DataFrame({label: named}).merge(rows.drop_duplicates(label))
-        names = [name.replace("_", " ") for name in rows[label].astype(str)]
-        points = (rows[[x, y]].to_numpy() - low) / (high - low) * panels.size
-        most = named if isinstance(named, int) else len(named)
-        sides = place_labels(names, points, panels.size, most)
-        panels.figure.add_scatter(
-            x=rows[x].iloc[list(sides)],
-            y=rows[y].iloc[list(sides)],
-            text=[plain(names[position]) for position in sides],
-            textposition=list(sides.values()),
-            textfont={"size": FONT_SIZE, "style": "italic", "shadow": HALO},
-            mode="markers+text",
-            marker={"symbol": "circle-open", "size": 7, "color": INK},
-            **{"hoverinfo": "skip", "showlegend": False, "cliponaxis": False, **axes},
-        )
+    """Write names in one panel. `points` has the columns x and y, and is indexed by name."""
+    low, high = np.array(ranges).T
+    values = points.to_numpy(float)
+    pixels = (values - low) / (high - low) * panels.size
+    if isinstance(named, int):
+        offsets = np.diff(values) if diagonal else pixels - pixels.mean(axis=0)
+        order = np.argsort(-np.linalg.norm(offsets, axis=1))
+        order, most = order[~points.index[order].duplicated()], named
+    else:
+        firsts = pd.Series(range(len(points)), points.index).groupby(level=0).first()
+        order, most = firsts.reindex(named).dropna().to_numpy(int), len(named)
+    names = [str(name).replace("_", " ") for name in points.index[order]]
+    sides = place_labels(names, pixels[order], pixels, panels.size, most)
+    x, y = values[order[list(sides)]].T
+    panels.figure.add_scatter(
+        x=x,
+        y=y,
+        text=[plain(names[position]) for position in sides],
+        textposition=list(sides.values()),
+        mode="markers+text",
+        **NAMES,
+        **axes,
+    )

@@ -8,9 +8,9 @@ from factive.lexicon.cells import CELLS
 from factive.report.figures import UNIT, dots, lines, scatter
 from factive.report.page import Block, Chart, Section, Table
 from factive.report.style import HALF_WIDTH
-from factive.report.verbs import LANDMARKS, cell_title
+from factive.report.verbs import LANDMARKS, POLARITY_WORDS, cell_title, spoken, usual_frames_first
 
-_CLOSEST_CASES = 10
+_CLOSEST_CASES, _VERBS_DRAWN = 10, 12
 
 
 def hypothesis_sections(findings: Findings) -> list[Section]:
@@ -61,7 +61,12 @@ def _explained(findings: Findings) -> list[Block]:
             "desire from them. The ceiling is the best R² that the ratings’ noise allows. Bars are "
             "95% intervals from resampling verbs.",
         ),
-        Table(table[list(headings)].rename(columns=headings), digits=3),
+        Table(
+            table.assign(predictors=table["predictors"].map(cell_title))[list(headings)].rename(
+                columns=headings
+            ),
+            digits=3,
+        ),
         Chart(
             dots(
                 shares.assign(component=shares["component"].map(cell_title)),
@@ -82,6 +87,7 @@ def _explained(findings: Findings) -> list[Block]:
                 hover=["frame"],
                 panel="outcome",
                 diagonal=True,
+                same_axes=False,
                 named=5,
                 x_title="people’s mean rating",
             ),
@@ -105,7 +111,7 @@ def _both(findings: Findings) -> list[Block]:
         kind=pd.Categorical(kinds, ["factive", "neg-raising", "both", "not clearly either"]),
     )
     figure = scatter(
-        points.sort_values("frame", key=lambda frames: ~frames.str.endswith("V that S")),
+        usual_frames_first(points),
         "factivity",
         "negraising",
         hover=["frame", "acceptability"],
@@ -128,29 +134,27 @@ def _both(findings: Findings) -> list[Block]:
 
 def _semi_negraising(findings: Findings) -> list[Block]:
     semi = findings.semi_negraising
-    if semi.empty:
-        return []
-    figure = scatter(
-        semi,
-        "positive",
-        "negative",
-        hover=["frame", "negraising"],
-        panel="component",
-        diagonal=True,
-        named=14,
-        x_title="score of the plain verb",
-        y_title="score of the negated verb",
-    )
+    blocks: list[Block] = []
+    for component, rows in semi.groupby("component", sort=False):
+        widest = rows.drop_duplicates("verb").head(_VERBS_DRAWN)
+        scores = widest.melt(["verb", "frame"], list(POLARITY_WORDS), "polarity", "score")
+        figure = dots(
+            scores.replace({"polarity": POLARITY_WORDS}).assign(verb=spoken(scores["verb"])),
+            "score",
+            "verb",
+            interval=None,
+            hover=["frame"],
+            color="polarity",
+            width=HALF_WIDTH,
+            guide=0.5,
+            x_range=UNIT,
+            x_title=f"likelihood of the {component}",
+        )
+        caption = f"The widest {len(widest)} reversals among verbs that are not neg-raising."
+        blocks.append(Chart(figure, f"Negation reverses the {component}", caption))
     headings = {"positive": "plain", "negative": "negated", "negraising": "neg-raising"}
-    return [
-        Chart(
-            figure,
-            "Components that negation reverses",
-            "The verbs drawn are not neg-raising. Had negation no effect, they would lie on the "
-            "diagonal.",
-        ),
-        Table(semi.rename(columns=headings | {"is_factive": "factive"})),
-    ]
+    table = semi.rename(columns=headings | {"is_factive": "factive"})
+    return [*blocks, Table(table, "Every such verb")] if blocks else []
 
 
 def _classes(findings: Findings) -> list[Block]:

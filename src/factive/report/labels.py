@@ -3,8 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-FONT_SIZE = 12
-_CHARACTER_WIDTH = 6.2
+_CHARACTER_WIDTH, _LINE_HEIGHT = 6.2, 13
 # Plotly's text positions, and where each puts a label's centre, in halves of the label's size.
 _SIDES = {
     "middle right": (1, 0),
@@ -14,28 +13,38 @@ _SIDES = {
 }
 _GAP = 7
 
+Points = NDArray[np.float64]
+
 
 def place_labels(
-    names: list[str], points: NDArray[np.float64], size: tuple[float, float], most: int
+    names: list[str], points: Points, crowd: Points, size: tuple[float, float], most: int
 ) -> dict[int, str]:
     """Map up to `most` positions in `names` to a side, earlier names first and none overlapping.
 
-    `points` are in pixels from the corner of a panel of `size`.
+    A name goes where it hides the fewest points of the `crowd`. All points are in pixels from
+    the corner of a panel of `size`.
     """
     sides: dict[int, str] = {}
     centres, halves = np.empty((0, 2)), np.empty((0, 2))
     for position, (name, point) in enumerate(zip(names[: 10 * most], points, strict=False)):
-        half = np.array([_CHARACTER_WIDTH * len(name), FONT_SIZE + 1]) / 2
-        if (np.abs(centres - point) < halves + 3).all(axis=1).any():
+        if _within(centres, point, halves + 3).any():
             continue
-        for side, direction in _SIDES.items():
-            centre = point + np.array(direction) * (half + _GAP)
-            inside = (centre >= half).all() and (centre + half <= size).all()
-            if inside and not (np.abs(centres - centre) < halves + half).all(axis=1).any():
-                sides[position] = side
-                centres = np.vstack([centres, centre, point])
-                halves = np.vstack([halves, half, (4, 4)])
-                break
+        half = np.array([_CHARACTER_WIDTH * len(name), _LINE_HEIGHT]) / 2
+        places = {side: point + np.array(way) * (half + _GAP) for side, way in _SIDES.items()}
+        hidden = {
+            side: _within(crowd, centre, half + 2).sum()
+            for side, centre in places.items()
+            if (centre >= half).all() and (centre + half <= size).all()
+            if not _within(centres, centre, halves + half).any()
+        }
+        if hidden:
+            sides[position] = min(hidden, key=lambda side: hidden[side])
+            centres = np.vstack([centres, places[sides[position]], point])
+            halves = np.vstack([halves, half, (4, 4)])
         if len(sides) == most:
             break
     return sides
+
+
+def _within(points: Points, centre: Points, reach: Points) -> NDArray[np.bool_]:
+    return np.asarray((np.abs(points - centre) < reach).all(axis=1))

@@ -11,8 +11,10 @@ import plotly.graph_objects as go
 
 from factive.report.style import COLORS, RULE, SYMBOLS, TEMPLATE, WIDTH, format_cells, plain
 
+Range = tuple[float, float]
+
 # In pixels.
-_GAP_ACROSS, _GAP_DOWN, _MARGINS, _LEGEND = 36, 72, 102, 28
+_GAP_ACROSS, _GAP_DOWN, _MARGINS, _HEADING = 40, 72, 80, 26
 # In characters and lines.
 _HOVER_WIDTH, _HOVER_HEIGHT = 80, 6
 
@@ -69,6 +71,13 @@ class Panels:
                 layout["annotations"].append({"text": f"<b>{plain(name)}</b>", **place, **look})
         frame = {"width": width, "height": area[1] + _MARGINS, "showlegend": False}
         self.figure = go.Figure(layout={"template": TEMPLATE, **frame, **layout})
+        if panel:
+            self._make_room_above()
+
+    def _make_room_above(self) -> None:
+        layout = self.figure.layout
+        top = layout.margin.t or TEMPLATE["layout"]["margin"]["t"]
+        layout.update(margin_t=top + _HEADING, height=layout.height + _HEADING)
 
     def axes(self) -> Iterator[tuple[pd.DataFrame, dict[str, str]]]:
         """Each panel's rows, with the keywords that put a trace in it."""
@@ -79,9 +88,8 @@ class Panels:
         """Each panel's rows by the column `color`, which gets a legend."""
         names = list(_split(self.table, color))
         if color:
-            layout = self.figure.layout
-            top = TEMPLATE["layout"]["margin"]["t"] + _LEGEND
-            layout.update(showlegend=True, margin_t=top, height=layout.height + _LEGEND)
+            self.figure.layout.showlegend = True
+            self._make_room_above()
         seen: set[str] = set()
         for rows, axes in self.axes():
             for name, part in _split(rows, color).items():
@@ -91,19 +99,21 @@ class Panels:
                 seen.add(name)
                 yield Series(part, position, trace)
 
-    def guide(self, x: tuple[float, float], y: tuple[float, float] | None = None) -> None:
-        """Draw a dotted line in every panel; without `y`, from its bottom to its top."""
-        look = {"layer": "below", "line": {"color": RULE, "dash": "dot", "width": 1.2}}
+    def set_ranges(self, axes: dict[str, str], x: Range, y: Range, *, shared: bool) -> None:
+        """Set one panel's ranges. A y axis that is not `shared` shows its own numbers."""
+        n = axes["xaxis"][1:]
+        own = {} if shared else {"matches": None, "showticklabels": True}
+        self.figure.layout[f"xaxis{n}"].update(range=x)
+        self.figure.layout[f"yaxis{n}"].update(range=y, **own)
+
+    def guide(self, x: Range, y: Range | None, axes: dict[str, str]) -> None:
+        """Draw a dotted line in one panel; without `y`, from its bottom to its top."""
         bottom, top = y or (0, 1)
-        ends = {"type": "line", "x0": x[0], "x1": x[1], "y0": bottom, "y1": top}
-        self.figure.layout.shapes += tuple(
-            {
-                "xref": axes["xaxis"],
-                "yref": axes["yaxis"] + ("" if y else " domain"),
-                **ends,
-                **look,
-            }
-            for _, axes in self.axes()
+        self.figure.add_shape(
+            {"type": "line", "x0": x[0], "x1": x[1], "y0": bottom, "y1": top, "layer": "below"},
+            xref=axes["xaxis"],
+            yref=axes["yaxis"] + ("" if y else " domain"),
+            line={"color": RULE, "dash": "dot", "width": 1.2},
         )
 
     def name_axes(self, x_title: str, y_title: str) -> None:
@@ -117,12 +127,17 @@ class Panels:
 
 def hover_text(rows: pd.DataFrame, heading: str | None, columns: Sequence[str]) -> dict[str, Any]:
     """Trace keywords for a hover that gives `heading` in bold, then each of `columns`."""
-    lines = [[f"<b>{cell}</b>" for cell in _hover_cells(rows[heading])]] if heading else []
-    for name in dict.fromkeys(columns):
-        label = plain(name.replace("_", " "))
-        lines.append([cell and f"{label}: {cell}" for cell in _hover_cells(rows[name])])
-    texts = ["<br>".join(filter(None, parts)) for parts in zip(*lines, strict=True)]
-    return {"hovertext": np.array(texts, dtype=object), "hoverinfo": "text"}
+    names = [
+        name for name in dict.fromkeys([heading, *columns]) if name and rows[name].notna().any()
+    ]
+    lines = [
+        f"<b>%{{customdata[{i}]}}</b>"
+        if name == heading
+        else f"{plain(name.replace('_', ' '))}: %{{customdata[{i}]}}"
+        for i, name in enumerate(names)
+    ]
+    cells = np.array([_hover_cells(rows[name]) for name in names], dtype=object).T
+    return {"customdata": cells, "hovertemplate": "<br>".join(lines) + "<extra></extra>"}
 
 
 def _hover_cells(column: pd.Series) -> list[str]:

@@ -1,140 +1,158 @@
-"""The sections on a study's scores: by verb, by item, and against the lexicon."""
+"""The parts of a study's report that show its scores: by verb, by item, against the lexicon."""
 
-from collections.abc import Sequence
 from textwrap import shorten
 
-import numpy as np
 import pandas as pd
+from markupsafe import Markup
 
 from factive.lexicon import load_lexicon
 from factive.report.figures import UNIT, dots, scatter
-from factive.report.page import Block, Chart, Facts, Section, Table
-from factive.study.truth import match_lexicon
+from factive.report.page import Block, Chart, Facts, Table
+from factive.report.verbs import cell_title, spoken
+from factive.study.truth import item_keys, match_lexicon
 from factive.tables import ITEM_COLUMNS
+from factive.tables.columns import KNOWN_COLUMNS
 
-MOST_FRAME_FIGURES = 4
-MOST_ITEMS_DRAWN = 30_000
+MOST_FRAME_FIGURES, MOST_PANELS, MOST_OWN_COLUMNS = 4, 6, 4
+MOST_ITEMS_DRAWN = 50_000
 
-# By whether the antecedent and the consequent are negated.
-_CONFIGURATIONS = {
-    (False, False): "neither negated",
-    (True, False): "antecedent negated",
-    (False, True): "consequent negated",
-    (True, True): "both negated",
-}
-_INTERVALS = "Dots are scores, and bars their 95% intervals."
+_CONFIGURATIONS = ("neither negated", "antecedent negated", "consequent negated", "both negated")
+_SENTENCE_WIDTH = 44
 
 
-def label_items(scores: pd.DataFrame) -> pd.DataFrame:
-    """Give scores every item column, as text, and a `label`: the verb, or else the item's id."""
-    described = scores.reindex(columns=ITEM_COLUMNS).astype(object).fillna("").astype(str)
-    label = described["verb"].str.replace("_", " ")
-    return scores.assign(**described, label=label.where(label != "", scores["item"].astype(str)))
+class Scores:
+    """A scores table, with whatever its columns say about the items."""
+
+    def __init__(self, scores: pd.DataFrame) -> None:
+        self.keys = item_keys(scores)
+        self.has_verb = self.keys["verb"] != ""
+        own = [n for n in scores if n not in KNOWN_COLUMNS and not str(n).startswith("true_")]
+        columns = ["item", *ITEM_COLUMNS, *own[:MOST_OWN_COLUMNS]]
+        texts = scores.reindex(columns=columns).astype(object).fillna("").astype(str)
+        used = [name for name in columns if texts[name].ne("").any()]
+        self.sentences = [name for name in ("antecedent", "consequent") if name in used]
+        # The columns that tell a reader which item a row is.
+        self.description = (
+            [*self.sentences, *(n for n in own if n in used)] if self.sentences else used
+        )
+        # A hover is headed by the verb, so an item without one has its id there.
+        labels = spoken(texts["verb"]).where(self.has_verb, texts["item"])
+        self.rows = scores.assign(**texts.assign(verb=labels))
+
+    def table(self) -> Table:
+        """Every item with its score."""
+        rows = self.rows.sort_values(["verb", *self.description])
+        caption = Markup("<code>factive normalize</code> writes them all, with all their columns.")
+        return Table(rows[[*self.description, "n", "score", "low", "high"]], "Every item", caption)
+
+    def by_verb(self) -> list[Block]:
+        """A figure for each frame, or one for all if they are many."""
+        keys = self.keys[self.has_verb]
+        if keys.empty:
+            return []
+        if keys["frame"].nunique() > MOST_FRAME_FIGURES:
+            return [self._verb_chart(keys, "")]
+        return [self._verb_chart(part, str(frame)) for frame, part in keys.groupby("frame")]
+
+    def _verb_chart(self, all_keys: pd.DataFrame, frame: str) -> Chart:
+        keys = all_keys.sort_values("verb").head(MOST_ITEMS_DRAWN)
+        rank = (keys[["polarity", "consequent_polarity"]] == "negative").to_numpy() @ [1, 2]
+        question = _joined(
+            keys.assign(inference=keys["inference"].map(cell_title)), "inference", ["target"], ": "
+        )
+        paneled = question.ne("").any() and question.nunique() <= MOST_PANELS
+        details = ["frame", "tense", "person", *([] if paneled else ["inference", "target"])]
+        rows = self.rows.loc[keys.index]
+        rows = rows.assign(
+            line=_joined(keys.assign(verb=rows["verb"]), "verb", details, " · "),
+            negation=pd.Categorical.from_codes(rank, _CONFIGURATIONS),
+            inference=question,
+        )
+        # Verbs in order of their score in the first panel, so that a pattern shows.
+        figure = dots(
+            rows.sort_values(["inference", "negation", "score"], ascending=[True, True, False]),
+            "score",
+            "line",
+            hover=[*self.description, "n"],
+            color="negation" if rank.any() else None,
+            panel="inference" if paneled else None,
+            across=MOST_PANELS,
+            guide=0.5,
+            x_range=UNIT,
+            x_title="likelihood",
+        )
+        title = "Each verb across the negation configurations" if rank.any() else "Each verb"
+        return Chart(figure, f"{title}: {frame}" if frame else title, _caption(len(all_keys)))
+
+    def by_item(self) -> list[Block]:
+        """A figure of the items that name no verb."""
+        rows = self.rows[~self.has_verb].head(MOST_ITEMS_DRAWN)
+        if rows.empty:
+            return []
+        texts = pd.Series(
+            [
+                " → ".join(shorten(text, _SENTENCE_WIDTH, placeholder=" …") for text in row)
+                for row in rows[self.sentences].to_numpy().tolist()
+            ],
+            rows.index,
+            dtype=str,
+        )
+        # Sentences name an item better than its id does, if they name no other.
+        ambiguous = texts.duplicated(keep=False) | (texts == "")
+        lines = texts.mask(ambiguous, (rows["item"] + " " + texts).str.strip())
+        figure = dots(
+            rows.assign(line=lines).sort_values("score", ascending=False),
+            "score",
+            "line",
+            hover=["item", *self.description, "n"],
+            guide=0.5,
+            x_range=UNIT,
+        )
+        return [Chart(figure, "Each item", _caption((~self.has_verb).sum()))]
+
+    def against_lexicon(self) -> list[Block]:
+        """The items that the lexicon has too, with its scores."""
+        if not self.has_verb.any():
+            return []
+        keys = self.keys[self.keys["consequent_polarity"] != "negative"]
+        known = match_lexicon(keys, load_lexicon(sentences=False))["score"].dropna()
+        if known.empty:
+            return [
+                "None of these items is in the lexicon. An item is looked up by its verb, frame, "
+                "inference, polarities, target, tense and person."
+            ]
+        both = self.rows.loc[known.index].assign(
+            lexicon=known,
+            inference=pd.Categorical(keys.loc[known.index, "inference"].map(cell_title)),
+        )
+        facts = {"items in the lexicon": f"{len(both):,} of {len(self.rows):,}"}
+        if both[["score", "lexicon"]].nunique().min() > 2:
+            facts["correlation"] = f"{both['score'].corr(both['lexicon']):.2f}"
+        facts["mean absolute difference"] = f"{(both['score'] - both['lexicon']).abs().mean():.2f}"
+        figure = scatter(
+            both,
+            "lexicon",
+            "score",
+            hover=self.description,
+            panel="inference",
+            diagonal=True,
+            named=4,
+            x_title="the lexicon’s score",
+            y_title="this study’s score",
+        )
+        caption = "The verbs farthest from the diagonal are named."
+        if "simulated" in both:
+            caption += " Simulated participants rate the lexicon’s scores, so they agree by design."
+        return [Facts(facts), Chart(figure, "This study against the lexicon", caption)]
 
 
-def score_sections(scores: pd.DataFrame, distributions: Sequence[Block]) -> list[Section]:
-    """The sections for the result of `label_items`, leaving out those that it has no data for."""
-    used = [name for name in ITEM_COLUMNS if scores[name].ne("").any()]
-    sentences = [name for name in ("antecedent", "consequent") if name in used]
-    table = scores[[*(sentences or ["item", *used]), "n", "score", "low", "high"]]
-    caption = "`factive normalize` writes the scores with all their columns."
-    sections = [Section("Scores", [*distributions, Table(table, "Every item", caption)])]
-    drawn = scores.head(MOST_ITEMS_DRAWN)
-    has_verb = drawn["verb"] != ""
-    if has_verb.any():
-        sections.append(Section("Verbs", _by_verb(drawn[has_verb], sentences)))
-    if not has_verb.all():
-        sections.append(Section("Items", [_by_item(drawn[~has_verb], sentences)]))
-    if len(drawn) < len(scores):
-        sections.append(Section("", [f"Only the first {len(drawn):,} items are drawn above."]))
-    if has_verb.any():
-        sections.append(Section("Against the lexicon", _against_lexicon(scores, sentences)))
-    return sections
+def _joined(keys: pd.DataFrame, first: str, others: list[str], separator: str) -> pd.Series:
+    """The column `first`, then those of the `others` that tell rows apart."""
+    telling = [name for name in others if keys.loc[keys[name] != "", name].nunique() > 1]
+    rows = keys[[first, *telling]].to_numpy().tolist()
+    return pd.Series([separator.join(filter(None, row)) for row in rows], keys.index)
 
 
-def _by_verb(scores: pd.DataFrame, sentences: list[str]) -> list[Block]:
-    negated = scores[["antecedent_polarity", "consequent_polarity"]].map(str.casefold) == "negative"
-    scores = scores.assign(
-        negation=[_CONFIGURATIONS[tuple(pair)] for pair in negated.to_numpy().tolist()],
-        rank=negated.to_numpy() @ [1, 2],
-        question=_joined(scores, ["inference", "target"], ": "),
-    )
-    if scores["frame"].nunique() > MOST_FRAME_FIGURES:
-        return [_verb_chart(scores, "", sentences)]
-    return [_verb_chart(rows, str(frame), sentences) for frame, rows in scores.groupby("frame")]
-
-
-def _verb_chart(scores: pd.DataFrame, frame: str, sentences: list[str]) -> Chart:
-    scores = scores.assign(line=_joined(scores, ["label", "frame", "tense", "person"], " · "))
-    # Verbs in order of their score in the first panel, so that a pattern shows.
-    scores = scores.sort_values(["question", "rank", "score"], ascending=[True, True, False])
-    figure = dots(
-        scores,
-        "score",
-        "line",
-        hover=[*sentences, "n"],
-        color="negation" if scores["rank"].any() else None,
-        panel="question" if scores["question"].ne("").any() else None,
-        guide=0.5,
-        x_range=UNIT,
-        x_title="likelihood of the inference",
-    )
-    title = "Each verb across the negation configurations" if scores["rank"].any() else "Each verb"
-    return Chart(figure, f"{title}: {frame}" if frame else title, _INTERVALS)
-
-
-def _joined(scores: pd.DataFrame, columns: list[str], separator: str) -> pd.Series:
-    """The first column, then those of the others that tell rows apart."""
-    telling = [name for name in columns[1:] if scores.loc[scores[name] != "", name].nunique() > 1]
-    rows = scores[[columns[0], *telling]].to_numpy().tolist()
-    return pd.Series([separator.join(filter(None, row)) for row in rows], scores.index)
-
-
-def _by_item(scores: pd.DataFrame, sentences: list[str]) -> Chart:
-    rows = scores[sentences].to_numpy().tolist()
-    texts = pd.Series([" → ".join(shorten(s, 44, placeholder=" …") for s in row) for row in rows])
-    ids = scores["label"].reset_index(drop=True)
-    # Sentences name an item better than its id does, if they name no other.
-    lines = texts.mask(texts.duplicated(keep=False), (texts + " " + ids).str.strip())
-    scores = scores.assign(line=lines.where(texts != "", ids).to_numpy())
-    figure = dots(
-        scores.sort_values("score", ascending=False),
-        "score",
-        "line",
-        hover=["item", *sentences, "n"],
-        guide=0.5,
-        x_range=UNIT,
-    )
-    return Chart(figure, "Each item", _INTERVALS)
-
-
-def _against_lexicon(scores: pd.DataFrame, sentences: list[str]) -> list[Block]:
-    known = match_lexicon(scores, load_lexicon(sentences=False))["score"]
-    both = scores.assign(lexicon=known.where(scores["consequent_polarity"] != "negative"))
-    both = both.dropna(subset="lexicon").sort_values("inference")
-    if both.empty:
-        return [
-            "None of these items is in the lexicon. An item is looked up by its verb, frame, "
-            "inference, polarities, target, tense and person."
-        ]
-    gaps = both["score"] - both["lexicon"]
-    facts = {"items in the lexicon": f"{len(both):,} of {len(scores):,}"}
-    if both[["score", "lexicon"]].nunique().min() > 2:
-        facts["correlation"] = f"{both['score'].corr(both['lexicon']):.2f}"
-    facts["mean absolute difference"] = f"{np.abs(gaps).mean():.2f}"
-    figure = scatter(
-        both,
-        "lexicon",
-        "score",
-        label="label",
-        hover=[*sentences, "frame"],
-        panel="inference",
-        diagonal=True,
-        named=4,
-        x_title="the lexicon’s score",
-        y_title="this study’s score",
-    )
-    caption = "The verbs farthest from the diagonal are named."
-    if "simulated" in scores:
-        caption += " Simulated participants rate the lexicon’s scores, so they agree by design."
-    return [Facts(facts), Chart(figure, "This study against the lexicon", caption)]
+def _caption(items: int) -> str:
+    cut = f" Only {MOST_ITEMS_DRAWN:,} of the {items:,} are drawn." * bool(items > MOST_ITEMS_DRAWN)
+    return f"A dot is an item’s score, and a bar its 95% interval.{cut}"

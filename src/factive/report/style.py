@@ -9,10 +9,18 @@ import plotly.graph_objects as go
 COLORS = ("#1f6fb2", "#d95f02", "#12936f", "#b5569a", "#c99700", "#56b4e9", "#5b4ba0", "#6b7280")
 SYMBOLS = ("circle", "diamond", "square", "triangle-up", "triangle-down", "cross", "x", "star")
 INK, MUTED, RULE, GRID = "#1d2433", "#5c6577", "#aab1be", "#eceef2"
-HALO = "1px 1px 1px white, -1px -1px 1px white, 1px -1px 1px white, -1px 1px 1px white"
 WIDTH, HALF_WIDTH = 960, 464
 PNG_SCALE = 3
 
+_HALO = "1px 1px 1px white, -1px -1px 1px white, 1px -1px 1px white, -1px 1px 1px white"
+# The trace that writes names beside points.
+NAMES = {
+    "textfont": {"size": 12, "style": "italic", "shadow": _HALO},
+    "marker": {"symbol": "circle-open", "size": 7, "color": INK},
+    "hoverinfo": "skip",
+    "showlegend": False,
+    "cliponaxis": False,
+}
 _AXIS = {
     "gridcolor": GRID,
     "linecolor": RULE,
@@ -31,7 +39,7 @@ TEMPLATE: dict[str, Any] = {
         "plot_bgcolor": "white",
         "xaxis": _AXIS,
         "yaxis": _AXIS,
-        "margin": {"l": 64, "r": 24, "t": 36, "b": 66},
+        "margin": {"l": 64, "r": 24, "t": 14, "b": 66},
         "hovermode": "closest",
         "hoverlabel": {"bgcolor": "white", "align": "left", "font": {"size": 12, "color": INK}},
         "legend": {
@@ -42,6 +50,7 @@ TEMPLATE: dict[str, Any] = {
             "yref": "container",
             "yanchor": "top",
             "itemsizing": "constant",
+            "traceorder": "normal",
         },
     }
 }

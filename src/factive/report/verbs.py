@@ -8,21 +8,15 @@ import plotly.graph_objects as go
 
 from factive.errors import FactiveError
 from factive.files import PathLike, guard_output, replacing
-from factive.lexicon.cells import CELLS, PAIR, pool_cells, spread
+from factive.lexicon.cells import CELLS, PAIR, pool_cells
+from factive.lexicon.profiles import verb_profiles
 from factive.report.figures import UNIT, dots, scatter
-from factive.report.style import PNG_SCALE
+from factive.report.style import PNG_SCALE, add_note, plain
 
 FIGURE_FORMATS = ("svg", "pdf", "png")
+MOST_LINES_SAVED = 300
+_FEW_POINTS = 150
 
-# A cell's name without its polarity, as a panel's title.
-QUESTIONS = {
-    "veridicality": "It is true",
-    "negraising": "Neg-raising",
-    "belief": "The subject believes it",
-    "desire": "The subject wants it",
-    "object_belief": "The object believes it",
-    "object_desire": "The object wants it",
-}
 # The verbs of the literature, by which a reader finds their way on a map.
 LANDMARKS = (
     *("know", "like", "think", "hope", "prove", "regret", "doubt", "pretend", "believe", "hate"),
@@ -36,7 +30,19 @@ POLARITY_WORDS = {"positive": "plain verb", "negative": "negated verb"}
 def cell_title(cell: str) -> str:
     """A cell of a profile in words: `desire_negative` is `desire, negated`."""
     words = cell.replace("object_", "object’s ").replace("negraising", "neg-raising")
+    words = words.replace("antiveridical", "anti-veridical")
     return words.replace("_positive", "").replace("_negative", ", negated")
+
+
+def spoken(verbs: pd.Series) -> pd.Series:
+    """Verbs as they are written in a sentence: `find out` for `find_out`."""
+    return verbs.astype(str).str.replace("_", " ")
+
+
+def usual_frames_first(pairs: pd.DataFrame) -> pd.DataFrame:
+    """Order rows by `acceptability`, favouring *that S*: a map names a verb's first row."""
+    finite = pairs["frame"].str.endswith("V that S")
+    return pairs.iloc[(-pairs["acceptability"].fillna(0) - 0.2 * finite).argsort(kind="stable")]
 
 
 def plot_verbs(lexicon: pd.DataFrame) -> go.Figure:
@@ -48,13 +54,11 @@ def plot_verbs(lexicon: pd.DataFrame) -> go.Figure:
     if lexicon.empty:
         raise FactiveError("There are no verbs to draw. Loosen the filter.")
     cells = lexicon[PAIR].drop_duplicates().merge(pool_cells(lexicon))
-    return dots(
+    questions = pd.Series({cell: cell_title(cell).partition(",")[0] for cell in CELLS})
+    figure = dots(
         cells.assign(
             line=line_names(cells),
-            question=pd.Categorical(
-                cells["cell"].str.replace("_(positive|negative)", "", regex=True).map(QUESTIONS),
-                QUESTIONS.values(),
-            ),
+            question=pd.Categorical(cells["cell"].map(questions), questions.unique()),
             polarity=pd.Categorical(cells["polarity"].map(POLARITY_WORDS), POLARITY_WORDS.values()),
         ),
         "score",
@@ -66,11 +70,16 @@ def plot_verbs(lexicon: pd.DataFrame) -> go.Figure:
         x_range=UNIT,
         x_title="likelihood",
     )
+    frames = cells["frame"].unique()
+    note = "Bars are 95% intervals. Ratings: MegaAttitude."
+    return add_note(
+        figure, f"Frame: {plain(frames[0])}. {note}" if len(frames) == 1 else note, "left"
+    )
 
 
 def line_names(pairs: pd.DataFrame) -> pd.Series:
     """Each row's verb, with its frame unless all rows have the same."""
-    verbs = pairs["verb"].astype(str).str.replace("_", " ")
+    verbs = spoken(pairs["verb"])
     return verbs + " · " + pairs["frame"].astype(str) if pairs["frame"].nunique() > 1 else verbs
 
 
@@ -79,17 +88,22 @@ def plot_map(
     x: str = "veridicality_negative",
     y: str = "desire_positive",
     *,
-    named: int | Sequence[str] = 40,
+    named: int | Sequence[str] | None = None,
 ) -> go.Figure:
-    """A point for each verb and frame, placed by two cells of its profile.
+    """A point for each verb and frame of the lexicon's rows, placed by two cells of its profile.
 
-    `named` lists the verbs to write beside their points, or counts them.
+    `named` lists the verbs to write beside their points, or counts them. By default they are
+    the literature's usual examples, or as many as fit if the points are few.
     """
-    scores = spread(pool_cells(lexicon), "score").reset_index()
     if unknown := {x, y} - set(CELLS):
         raise FactiveError(f"No cell is named {unknown.pop()!r}. The cells: {', '.join(CELLS)}.")
+    points = usual_frames_first(verb_profiles(lexicon).dropna(subset=[x, y]))
+    if points.empty:
+        raise FactiveError(f"None of these verbs is rated for both {x} and {y}. Choose others.")
+    if named is None:
+        named = LANDMARKS if len(points) > _FEW_POINTS else len(points)
     return scatter(
-        scores, x, y, hover=["frame"], named=named, x_title=cell_title(x), y_title=cell_title(y)
+        points, x, y, hover=["frame"], named=named, x_title=cell_title(x), y_title=cell_title(y)
     )
 
 
@@ -103,6 +117,11 @@ def save_figure(figure: go.Figure, path: PathLike, *, force: bool = False) -> No
         raise FactiveError(f"Cannot save a figure as {path}. End the name in .svg, .pdf or .png.")
     guard_output(path, force=force)
     layout = figure.layout
+    if (count := len((layout.meta or {}).get("lines", ()))) > MOST_LINES_SAVED:
+        raise FactiveError(
+            f"This figure would have {count:,} lines, and the limit is {MOST_LINES_SAVED}. "
+            "Choose fewer verbs or frames, or write an .html page, which can be searched."
+        )
     options = {"format": kind, "width": layout.width, "height": layout.height}
     try:
         # Without mathjax=False, Kaleido would fetch it from the web.

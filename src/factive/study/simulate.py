@@ -7,17 +7,17 @@ import pandas as pd
 
 from factive.errors import FactiveError
 from factive.files import PathLike
+from factive.ratings.judgments import REQUIRED, is_simulated
 from factive.ratings.scales import Scale
 from factive.study.folder import collected_files, load_lists
 from factive.study.population import Floats, load_population, on_scale, respond
 from factive.study.spec import Spec, load_spec
-from factive.study.truth import true_scores
+from factive.study.truth import item_keys, true_scores
 from factive.tables import read_table, require_columns, write_table
 
 CARELESS = 0.1
 MOST_RESPONSES = 10_000_000
 
-_EXPECTED_SCORE = {"high": 0.98, "low": 0.02}
 # The public data has no response times, so these medians are assumed.
 _SECONDS_HONEST, _SECONDS_CARELESS, _SECONDS_LOG_SD = 6.0, 1.5, 0.4
 
@@ -35,7 +35,8 @@ def simulate(
 
     `lists` needs `item`; without `list` it is one list. A share `careless` of the participants
     ignores the sentences. `acceptability` adds that second rating. Beside the usual columns come
-    `simulated`, `careless`, and the item's `true_score` with its `true_source`.
+    `simulated`, `careless`, and the item's `true_score` with its `true_source`. A `true_score`
+    in `lists` is used in place of the lexicon's.
     """
     require_columns(lists, ["item"])
     _check_size(len(lists), participants, careless)
@@ -61,7 +62,7 @@ def simulate(
         given = response_scale.from_unit(unit)
         return given if response_scale.points else given.round(6)
 
-    inferences = rows.get("inference", pd.Series("", rows.index))
+    questions = rows.pop("true_question")
     pace = np.where(is_careless, _SECONDS_CARELESS, _SECONDS_HONEST)
     pace *= random.lognormal(0, _SECONDS_LOG_SD, count)
     names = np.array([f"sim-{number + 1:0{len(str(count))}}" for number in range(count)], object)
@@ -71,7 +72,7 @@ def simulate(
             "item": rows["item"],
             "response": answers(
                 rows["true_score"].to_numpy(),
-                inferences.where(inferences.isin(population), "belief"),
+                questions.where(questions.isin(population), "belief"),
             ),
             "simulated": True,
             "trial": rows.groupby(person).cumcount() + 1,
@@ -142,15 +143,12 @@ def _check_size(rows: int, participants: int, careless: float) -> None:
 
 
 def _with_truth(lists: pd.DataFrame, random: np.random.Generator) -> pd.DataFrame:
-    shown = lists.loc[:, ~lists.columns.astype(str).str.startswith("true_")]
-    shown = shown.assign(list=lists.get("list", "1"), kind=lists.get("kind", "test"))
-    items = shown.drop_duplicates("item").set_index("item")
-    truth = true_scores(items, random)
-    if "expected" in items:
-        known = items["expected"].astype(object).map(_EXPECTED_SCORE).dropna()
-        truth.loc[known.index, "true_score"] = known.astype(float)
-        truth.loc[known.index, "true_source"] = "expected"
-    return shown.join(truth.round(4), on="item")
+    shown = lists.assign(list=lists.get("list", "1"), kind=lists.get("kind", "test"))
+    shown = shown.reset_index(drop=True)
+    items = shown.drop_duplicates("item")
+    truth = true_scores(items, random).round(4).assign(true_question=item_keys(items)["inference"])
+    shown = shown.drop(columns=truth.columns, errors="ignore")
+    return shown.join(truth.set_axis(items["item"]), on="item")
 
 
 def _hand_out(shown: pd.DataFrame, participants: int) -> tuple[pd.DataFrame, np.ndarray]:
@@ -177,8 +175,6 @@ def _eligible_answers(spec: Spec) -> dict[str, str]:
 
 def _is_simulation(path: Path) -> bool:
     try:
-        return bool(
-            read_table(path, ["simulated", "response"])["simulated"].str.casefold().eq("true").all()
-        )
+        return is_simulated(read_table(path, REQUIRED))
     except FactiveError:
         return False

@@ -1,9 +1,15 @@
 """The scores that simulated participants rate around: the lexicon's, or a stated assumption."""
 
+from functools import partial
+
 import numpy as np
 import pandas as pd
 
+from factive.errors import FactiveError
+from factive.grammar import parse_frame
 from factive.lexicon import load_lexicon
+from factive.ratings.judgments import keywords
+from factive.tables import parse_numbers
 
 # Where a score may come from, in the order tried, with the columns that must agree.
 _MATCHES = {
@@ -12,7 +18,9 @@ _MATCHES = {
     "other frames": ["inference", "polarity", "verb", "target"],
 }
 _DEFAULTS = {"polarity": "positive", "tense": "past", "person": "third"}
+_EXPECTED_SCORE = {"high": 0.98, "low": 0.02}
 _SOURCES = {
+    "given": "with a true_score of your own",
     "lexicon": "with the lexicon's score",
     "other tense": "with the lexicon's score for another tense or person",
     "other frames": "not in the lexicon, given the verb's mean over its other frames",
@@ -21,33 +29,54 @@ _SOURCES = {
 }
 
 
+def item_keys(items: pd.DataFrame) -> pd.DataFrame:
+    """The columns by which items are looked up, spelled as the lexicon spells them.
+
+    A column that is absent or empty is taken as positive, past, third person, and the subject.
+    """
+    given = items.assign(polarity=items.get("antecedent_polarity", items.get("polarity")))
+    keys = given.reindex(columns=[*_MATCHES["lexicon"], "consequent_polarity"])
+    keys = keys.astype(object).fillna("").astype(str)
+    for name in keys:
+        spell = _frame_name if name == "frame" else partial(_keyword, column=str(name))
+        keys[name] = keys[name].map({cell: spell(cell) for cell in keys[name].unique()})
+    untargeted = keys["inference"].isin(["belief", "desire"]) & (keys["target"] == "")
+    keys.loc[untargeted, "target"] = "subject"
+    return keys
+
+
 def match_lexicon(
-    items: pd.DataFrame, lexicon: pd.DataFrame, match: str = "lexicon"
+    keys: pd.DataFrame, lexicon: pd.DataFrame, match: str = "lexicon"
 ) -> pd.DataFrame:
-    """The lexicon's `score` and `acceptability` for each row of `items`, NaN where it has none."""
-    keys = _MATCHES[match]
-    known = lexicon.groupby(keys)[["score", "acceptability"]].mean()
-    return _keys(items).join(known, on=keys)[known.columns]
+    """The lexicon's `score` and `acceptability` for each row of `item_keys`, else NaN.
+
+    The lexicon's consequents are never negated, and this does not ask whether the items' are.
+    """
+    columns = _MATCHES[match]
+    known = lexicon.groupby(columns)[["score", "acceptability"]].mean()
+    return keys.join(known, on=columns)[known.columns]
 
 
 def true_scores(items: pd.DataFrame, random: np.random.Generator) -> pd.DataFrame:
     """Give each row of `items` a `true_score`, a `true_acceptability` and a `true_source`.
 
-    Items need no column at all: a score that cannot be looked up is drawn
-    from the lexicon's items of the same inference and polarity, or from all of them.
+    Items need no column at all: a score that is neither given nor in the lexicon is drawn from
+    the lexicon's items of the same inference and polarity, or from all of them.
     """
-    lexicon = load_lexicon(sentences=False)
+    lexicon, keys = load_lexicon(sentences=False), item_keys(items)
     truth = pd.DataFrame({"score": np.nan, "acceptability": np.nan, "source": "drawn"}, items.index)
     for match in _MATCHES:
-        found = match_lexicon(items, lexicon, match).assign(source=match)
+        found = match_lexicon(keys, lexicon, match).assign(source=match)
         truth.update(found[truth["score"].isna() & found["score"].notna()])
-    keys = _keys(items)
     kinds = dict(iter(lexicon.groupby(["inference", "polarity"])["score"]))
     for kind, rows in keys[truth["score"].isna()].groupby(["inference", "polarity"]):
         truth.loc[rows.index, "score"] = random.choice(kinds.get(kind, lexicon["score"]), len(rows))
     mirrored = keys["consequent_polarity"] == "negative"
     truth.loc[mirrored, "score"] = 1 - truth["score"]
     truth.loc[mirrored & (truth["source"] != "drawn"), "source"] = "mirrored"
+    expected = keywords(items, "expected", "").astype(str).map(_EXPECTED_SCORE)
+    for source, scores in {"expected": expected, "given": _given_scores(items)}.items():
+        truth.update(pd.DataFrame({"score": scores, "source": source}).dropna())
     return truth.fillna({"acceptability": lexicon["acceptability"].median()}).add_prefix("true_")
 
 
@@ -57,12 +86,25 @@ def describe_sources(judgments: pd.DataFrame) -> list[str]:
     return [f"Items {how}: {counts[name]:,}." for name, how in _SOURCES.items() if name in counts]
 
 
-def _keys(items: pd.DataFrame) -> pd.DataFrame:
-    """The lexicon's key columns, with those that a study leaves out or empty filled in."""
-    keys = items.reindex(columns=[*_MATCHES["lexicon"], "consequent_polarity"])
-    keys["polarity"] = items.get("antecedent_polarity")
-    keys = keys.astype(object).fillna("").astype(str)
-    keys = keys.replace({name: {"": value} for name, value in _DEFAULTS.items()})
-    untargeted = keys["inference"].isin(["belief", "desire"]) & (keys["target"] == "")
-    keys.loc[untargeted, "target"] = "subject"
-    return keys
+def _given_scores(items: pd.DataFrame) -> pd.Series:
+    if "true_score" not in items:
+        return pd.Series(np.nan, items.index)
+    scores = parse_numbers(items, "true_score")
+    if (outside := (scores < 0) | (scores > 1)).any():
+        raise FactiveError(
+            f"The item {items.loc[outside, 'item'].iloc[0]} has a true_score of "
+            f"{scores[outside].iloc[0]:g}. Give one from 0 to 1, or leave it empty."
+        )
+    return scores
+
+
+def _keyword(cell: str, column: str) -> str:
+    word = "_".join(cell.casefold().split())
+    return (word if column == "verb" else word.replace("-", "")) or _DEFAULTS.get(column, "")
+
+
+def _frame_name(cell: str) -> str:
+    try:
+        return parse_frame(cell).name
+    except FactiveError:
+        return cell  # a frame of the experimenter's own

@@ -11,7 +11,7 @@ const axesOf = (layout, letter) => Object.keys(layout).filter((key) => key.start
 function draw(figure, { data, layout }) {
   const plot = figure.querySelector(".plot");
   const { width, ...flexible } = layout;
-  const across = new Set(data.map((trace) => layout[`xaxis${trace.xaxis?.slice(1) ?? ""}`].domain?.[0])).size;
+  const across = new Set(axesOf(layout, "x").map((key) => layout[key]).filter((axis) => axis.visible !== false).map((axis) => axis.domain?.[0])).size;
   const longestName = Math.max(0, ...(layout.yaxis.ticktext ?? []).map((name) => name.length));
   plot.dataset.width = width;
   plot.style.maxWidth = `${width}px`;
@@ -31,7 +31,7 @@ function pickLines({ data, layout }, lines) {
       ...trace,
       x: pick(trace.x),
       y: pick(trace.y).map((y) => places.get(Math.round(y)) + y - Math.round(y)),
-      hovertext: pick(trace.hovertext),
+      customdata: pick(trace.customdata),
       error_x: bars && { ...bars, array: pick(bars.array), arrayminus: pick(bars.arrayminus) },
     };
   });
