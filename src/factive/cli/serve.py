@@ -16,21 +16,34 @@ def command(
     host: Annotated[
         str, typer.Option(help="The address to listen on; 0.0.0.0 lets other computers in.")
     ] = "127.0.0.1",
+    url: Annotated[
+        str | None,
+        typer.Option(help="The study's public address, for the links, when a proxy is in front."),
+    ] = None,
 ) -> None:
     """Run the study in participants' browsers.
 
     Every answer goes into responses.sqlite in the study's folder, where clean, normalize and
     report find it. Stop with Ctrl-C; participants go on where they were when it starts again.
     """
-    from factive import serve_study
+    from factive import load_spec, serve_study
+
+    collection = load_spec(study).collection
 
     def announce(links: "Links") -> None:
         print(f"Participants  {links.study}")
         print(f"For Prolific  {links.prolific}")
         print(f"Preview       {links.preview}")
         print(f"Dashboard     {links.dashboard}")
-        print("\nKeep the dashboard's link to yourself.", end=" ")
-        print("For participants elsewhere, put HTTPS in front (docs/collecting.md).")
+        print("\nKeep the dashboard's link to yourself.")
+        if not url:
+            print(
+                "For participants elsewhere, put HTTPS in front, and name its address with --url."
+            )
+        if not collection.completion_code and not collection.completion_url:
+            print(
+                "For Prolific, set completion_code under [collection] in study.toml, and restart."
+            )
         print("Press Ctrl-C to stop.", flush=True)
 
-    serve_study(study, host, port, announce)
+    serve_study(study, host, port, url=url, ready=announce)

@@ -82,6 +82,7 @@ def create_app(sessions: Sessions, dashboard: Dashboard) -> Starlette:
         cleaning = asyncio.create_task(sessions.places.keep_fresh())
         yield
         cleaning.cancel()
+        sessions.store.seal()
 
     page = _sealed_page(render_page(sessions.spec, "server"))
     locked = _sealed_page(dashboard.locked_page(), status=401)
@@ -91,6 +92,7 @@ def create_app(sessions: Sessions, dashboard: Dashboard) -> Starlette:
 
     async def dashboard_page(request: Request) -> Response:
         if not dashboard.allows(request.headers.get("authorization", "")):
+            limits.charge(request, None)
             return locked
         response = await dashboard.respond(request.path_params.get("file", ""))
         response.headers.update({"Cache-Control": "no-store", "X-Content-Type-Options": "nosniff"})
@@ -102,6 +104,7 @@ def create_app(sessions: Sessions, dashboard: Dashboard) -> Starlette:
             api("resume", Arrival, sessions.resume),
             api("join", Arrival, sessions.join),
             api("finish", AboutYou, sessions.finish),
+            api("leave", Message, sessions.leave),
             api("preview", Preview, preview),
             Route("/", participant_page),
             Route("/dashboard", dashboard_page),

@@ -1,24 +1,26 @@
 """How many places each list has left, as people finish, leave or are excluded."""
 
 import asyncio
+import logging
 import time
 from collections import Counter
 from collections.abc import Collection
-from contextlib import suppress
 
 import pandas as pd
 
 from factive.collect.store import Store
-from factive.errors import FactiveError
 from factive.ratings.cleaning import Cleaning
 from factive.ratings.judgments import is_simulated
 from factive.study.database import read_responses
+from factive.study.folder import JUDGMENTS_FILE
 from factive.study.results import clean_judgments, load_judgments
 from factive.study.spec import Spec
 
 # Cleaning shares a processor with the saving of answers, so it rests between passes.
 SHORTEST_REST_SECONDS = 1
 REST_PER_SECOND_OF_WORK = 10
+
+log = logging.getLogger(__name__)
 
 
 class Places:
@@ -62,21 +64,21 @@ class Places:
             self._stale.clear()
             try:
                 self._adopt(await asyncio.to_thread(self._clean))
-            except FactiveError as error:
+            except Exception as error:  # whatever it is, participants must be able to go on
                 self.problem = str(error)
+                log.error("Cannot clean, so no place is freed by exclusion: %s", error)
 
     async def keep_fresh(self) -> None:
         """Refresh whenever someone has finished, until cancelled."""
-        with suppress(asyncio.CancelledError):
-            while await self._stale.wait():
-                start = time.monotonic()
-                await self.refresh()
-                work = time.monotonic() - start
-                await asyncio.sleep(max(SHORTEST_REST_SECONDS, REST_PER_SECOND_OF_WORK * work))
+        while await self._stale.wait():
+            start = time.monotonic()
+            await self.refresh()
+            work = time.monotonic() - start
+            await asyncio.sleep(max(SHORTEST_REST_SECONDS, REST_PER_SECOND_OF_WORK * work))
 
     def judgments(self) -> pd.DataFrame | None:
         """All that people have answered so far, here or elsewhere."""
-        if not (self._store.folder / "judgments.csv").exists():
+        if not (self._store.folder / JUDGMENTS_FILE).exists():
             return read_responses(self._store.folder)
         judgments = load_judgments(self._store.folder)
         return None if is_simulated(judgments) else judgments

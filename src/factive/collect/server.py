@@ -1,5 +1,6 @@
 """Run a study's server."""
 
+import re
 import socket
 import sys
 from collections.abc import Callable, Iterator
@@ -43,12 +44,19 @@ def serve_study(
     study: PathLike,
     host: str = "127.0.0.1",
     port: int = 8000,
+    *,
+    url: str | None = None,
     ready: Callable[[Links], None] | None = None,
 ) -> None:
     """Serve a designed study until interrupted, storing responses in its folder.
 
     `ready` is called with the addresses once the port is open. Port 0 picks a free one.
+    `url` is the study's address as participants see it, where a proxy stands in front.
     """
+    if url and not re.fullmatch(r"https?://[^\s?#]+", url):
+        raise FactiveError(
+            f"{url!r} is not the address of a site. Give one like https://lab.example.org/study."
+        )
     folder = Path(study)
     spec, lists = load_design(folder)
     with _sole_server(folder), _listen(host, port) as listener, open_database(folder) as database:
@@ -66,7 +74,7 @@ def serve_study(
             timeout_graceful_shutdown=SHUTDOWN_SECONDS,
         )
         if ready:
-            ready(_links(listener, host, dashboard, first_list=next(iter(lists))))
+            ready(_links(url or _own_url(listener, host), dashboard, next(iter(lists))))
         interval = sys.getswitchinterval()
         sys.setswitchinterval(THREAD_SWITCH_SECONDS)
         try:
@@ -100,10 +108,14 @@ def _listen(host: str, port: int) -> socket.socket:
         ) from error
 
 
-def _links(listener: socket.socket, host: str, dashboard: Dashboard, first_list: str) -> Links:
+def _own_url(listener: socket.socket, host: str) -> str:
     if host in ("", "0.0.0.0", "::"):
         host = socket.gethostname()
-    url = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}/"
+    return f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}"
+
+
+def _links(site: str, dashboard: Dashboard, first_list: str) -> Links:
+    url = site.rstrip("/") + "/"
     return Links(
         study=url,
         prolific=f"{url}?{PROLIFIC_QUERY}",

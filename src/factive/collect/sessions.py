@@ -6,7 +6,7 @@ from typing import Any
 
 from factive.collect import messages
 from factive.collect.lists import Lists, running_order
-from factive.collect.messages import PLATFORM_ID, PROLIFIC_ID, AboutYou, Answer, Arrival, Refusal
+from factive.collect.messages import AboutYou, Answer, Arrival, Message, Refusal
 from factive.collect.page import completion, shown_trial
 from factive.collect.places import Places
 from factive.collect.store import Participant, Store
@@ -80,6 +80,11 @@ class Sessions:
         self.places.someone_finished()
         return completion(self.spec, about.from_prolific)
 
+    async def leave(self, _: Message, participant: Participant | None) -> None:
+        """Have the place of someone who closed the page freed soon. They may still come back."""
+        if participant and not participant.finished:
+            await self.store.commit(lambda: self.store.leave(participant))
+
     def preview(self, name: str) -> Reply:
         """A session of any list, which takes no place."""
         return self._session(self._newcomer("", name), from_prolific=False)
@@ -88,7 +93,7 @@ class Sessions:
         """Find someone with a new browser by their link. To know their id is not enough."""
         if not arrival.platform_id:
             return None
-        if not PLATFORM_ID.fullmatch(arrival.platform_id):
+        if not messages.PLATFORM_ID.fullmatch(arrival.platform_id):
             raise Refusal(*messages.BROKEN_LINK)
         for token in _link_tokens(arrival):
             if participant := self.store.find(token):
@@ -112,7 +117,7 @@ class Sessions:
         name = self._pseudonyms.name(arrival.platform_id or secrets.token_hex())
         participant = self._newcomer(name, neediest)
         ids = (arrival.platform_id, arrival.study_id, arrival.session_id)
-        readable = [part if PLATFORM_ID.fullmatch(part) else "" for part in ids]
+        readable = [part if messages.PLATFORM_ID.fullmatch(part) else "" for part in ids]
         self.store.add(participant, readable if arrival.platform_id else ())
         self.store.admit(participant, [arrival.token, *_link_tokens(arrival)])
         return participant
@@ -138,6 +143,6 @@ class Sessions:
 
 def _link_tokens(arrival: Arrival) -> list[str]:
     """Prolific's link is a secret in itself: only its owner sees the id of their submission."""
-    if arrival.platform_id and PROLIFIC_ID.fullmatch(arrival.session_id):
+    if arrival.platform_id and messages.PROLIFIC_ID.fullmatch(arrival.session_id):
         return [f"{arrival.platform_id} {arrival.session_id}".casefold()]
     return []

@@ -6,6 +6,7 @@ import sqlite3
 import time
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
@@ -16,6 +17,9 @@ from factive.study.database import DATABASE_FILE, SCHEMA, format_of
 from factive.study.platform_ids import append_platform_ids
 
 T = TypeVar("T")
+
+# A platform sends the next person as soon as someone gives up, so that place must be freed soon.
+CLOSED_PAGE_SECONDS = 60
 
 
 class Participant(NamedTuple):
@@ -38,9 +42,15 @@ class Store:
         self._new_ids: list[Sequence[str]] = []
         database.execute("PRAGMA journal_mode = WAL")
         database.execute("PRAGMA synchronous = FULL")
-        database.execute("PRAGMA fullfsync = ON")  # on macOS a plain fsync stops at the disk's cache
+        database.execute("PRAGMA fullfsync = ON")  # macOS's plain fsync stops at the disk's cache
         if not format_of(database):
             database.executescript(SCHEMA)
+
+    def seal(self) -> None:
+        """Fold the write-ahead log into the database, so that the one file can be copied."""
+        with suppress(sqlite3.Error):  # with a reader at work or no room, the log stays valid
+            self._database.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+            self._database.execute("PRAGMA journal_mode = DELETE")
 
     def record_design(self, lists: Lists, scale: str) -> None:
         """Store the design, unless it differs in what participants have already been shown."""
@@ -56,7 +66,10 @@ class Store:
             for name, rows in shown.items()
             if _as_shown(rows) != _as_shown(lists.get(name, ()))
         ]
-        if shown and (earlier := database.execute("SELECT scale FROM design").fetchone()[0]) != scale:
+        if (
+            shown
+            and (earlier := database.execute("SELECT scale FROM design").fetchone()[0]) != scale
+        ):
             changed.insert(0, f"the scale (it was {earlier})")
         if changed:
             raise FactiveError(
@@ -113,7 +126,9 @@ class Store:
             "FROM tokens JOIN participants USING (participant) WHERE digest = ?",
             (_digest(token),),
         ).fetchone()
-        return Participant(row[0], row[1], json.loads(row[2]), row[3], bool(row[4])) if row else None
+        return (
+            Participant(row[0], row[1], json.loads(row[2]), row[3], bool(row[4])) if row else None
+        )
 
     def knows(self, name: str) -> bool:
         """Whether a participant of this name has taken a list."""
@@ -125,12 +140,16 @@ class Store:
         return [name for (name,) in self._database.execute("SELECT participant FROM participants")]
 
     def head_counts(self, idle_seconds: float) -> dict[str, Counter[str]]:
-        """Participants by list, under `finished`, `working` and `left` (idle for too long)."""
-        counts: dict[str, Counter[str]] = {key: Counter() for key in ("finished", "working", "left")}
+        """Participants by list, under `finished`, `working` and `left` (idle, or page closed)."""
+        now = time.time()
+        counts: dict[str, Counter[str]] = {
+            key: Counter() for key in ("finished", "working", "left")
+        }
         for name, state, count in self._database.execute(
-            "SELECT list, CASE WHEN finished THEN 'finished' WHEN seen > ? THEN 'working' "
-            "ELSE 'left' END AS state, count(*) FROM participants GROUP BY list, state",
-            (time.time() - idle_seconds,),
+            "SELECT list, CASE WHEN finished THEN 'finished' WHEN seen < ? OR closed < ? "
+            "THEN 'left' ELSE 'working' END AS state, count(*) "
+            "FROM participants GROUP BY list, state",
+            (now - idle_seconds, now - CLOSED_PAGE_SECONDS),
         ):
             counts[state][name] = count
         return counts
@@ -153,7 +172,14 @@ class Store:
             [(_digest(token), participant.name) for token in tokens],
         )
         self._database.execute(
-            "UPDATE participants SET seen = ? WHERE participant = ?",
+            "UPDATE participants SET seen = ?, closed = NULL WHERE participant = ?",
+            (time.time(), participant.name),
+        )
+
+    def leave(self, participant: Participant) -> None:
+        """Note that a participant has closed the page."""
+        self._database.execute(
+            "UPDATE participants SET closed = ? WHERE participant = ?",
             (time.time(), participant.name),
         )
 
@@ -170,7 +196,7 @@ class Store:
         """Keep the answer to a participant's next trial. A repeat changes nothing."""
         now = time.time()
         if self._database.execute(
-            "UPDATE participants SET answered = ?, seen = ?, finished = ? "
+            "UPDATE participants SET answered = ?, seen = ?, closed = NULL, finished = ? "
             "WHERE participant = ? AND answered = ?",
             (trial, now, now if last else None, participant.name, trial - 1),
         ).rowcount:
@@ -181,7 +207,7 @@ class Store:
             )
 
     def finish(self, participant: Participant, answers: Mapping[str, str]) -> None:
-        """Keep the answers about a participant, and mark them finished. A repeat changes nothing."""
+        """Keep the answers about a participant, who has finished. A repeat changes nothing."""
         self._database.execute(
             "UPDATE participants SET answers = ?, finished = ? "
             "WHERE participant = ? AND finished IS NULL",

@@ -13,6 +13,7 @@ from factive.files import PathLike
 
 DATABASE_FILE = "responses.sqlite"
 FORMAT = 1
+_FIRST = ("participant", "item", "response", "list", "kind", "trial", "seconds", "status", "scale")
 
 SCHEMA = f"""
 BEGIN;
@@ -29,8 +30,9 @@ CREATE TABLE participants (
     list TEXT NOT NULL,
     positions TEXT NOT NULL,  -- JSON: the list's positions, in the order shown
     answered INTEGER NOT NULL DEFAULT 0,
-    started REAL NOT NULL,  -- this and the next two are Unix times
+    started REAL NOT NULL,  -- this and the next three are Unix times
     seen REAL NOT NULL,
+    closed REAL,  -- when the page was closed, unless it has been opened since
     finished REAL,
     answers TEXT NOT NULL DEFAULT '{{}}'  -- JSON: to the questions about the participant
 );
@@ -90,7 +92,7 @@ def read_responses(folder: PathLike) -> pd.DataFrame | None:
     with open_database(folder) as database:
         if not format_of(database):
             return None
-        database.execute("BEGIN")  # the three tables as of one moment
+        database.execute("BEGIN")  # all tables as of one moment
         responses = pd.read_sql("SELECT * FROM responses", database)
         if responses.empty:
             return None
@@ -98,6 +100,7 @@ def read_responses(folder: PathLike) -> pd.DataFrame | None:
             "SELECT participant, list, finished, answers FROM participants ORDER BY started"
         ).fetchall()
         shown = database.execute("SELECT position, columns FROM items").fetchall()
+        [scale] = database.execute("SELECT scale FROM design").fetchone()
 
     items = pd.DataFrame([json.loads(row) | {"position": position} for position, row in shown])
     participants = pd.DataFrame(
@@ -116,9 +119,9 @@ def read_responses(folder: PathLike) -> pd.DataFrame | None:
     judgments = (
         participants.merge(responses, on="participant")
         .merge(items, on=["list", "position"], how="left")
-        .join(answers.fillna(""), on="participant", rsuffix="_answer")
+        .assign(scale=scale)
+        .merge(answers.fillna("").reset_index(), on="participant", suffixes=("", "_answer"))
     )
-    first = ["participant", "item", "response", "list", "kind", "trial", "seconds", "status"]
-    judgments = judgments[[*first, *judgments.columns.drop([*first, "position"])]]
+    judgments = judgments[[*_FIRST, *judgments.columns.drop([*_FIRST, "position"])]]
     judgments.attrs["source"] = str(path)
     return judgments

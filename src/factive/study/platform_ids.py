@@ -51,12 +51,13 @@ def approval_lists(
     if not path.exists() or not path.stat().st_size:
         return None
     ids = pd.read_csv(path, dtype=str, na_filter=False).drop_duplicates("participant", keep="last")
-    ids = ids[ids["participant"].isin(participants["participant"])]
-    reasons = exclusions.groupby("participant")["reason"].agg("; ".join)
-    to_review = ids["participant"].isin(reasons.index)
-    review = ids[to_review].assign(reason=lambda rows: rows["participant"].map(reasons))
-    approve = "".join(f"{platform_id}\n" for platform_id in ids.loc[~to_review, "platform_id"])
-    return approve, review[["platform_id", "session_id", "participant", "reason"]]
+    reasons = dict.fromkeys(participants["participant"], "")
+    for name, reason in zip(exclusions["participant"], exclusions["reason"], strict=True):
+        reasons[name] += f"; {reason}" if reasons[name] else reason
+    ids["reason"] = [reasons.get(name, "gave no answer") for name in ids["participant"]]
+    good = ids["reason"] == ""
+    approve = "".join(f"{platform_id}\n" for platform_id in ids.loc[good, "platform_id"])
+    return approve, ids.loc[~good, ["platform_id", "session_id", "participant", "reason"]]
 
 
 def write_approval_lists(

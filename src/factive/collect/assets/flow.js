@@ -13,6 +13,7 @@ const study = JSON.parse(document.getElementById("study").textContent);
 const byId = (id) => document.getElementById(id);
 const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
 
+const SLOW_MS = 700;
 const LONGEST_RETRY_MS = 5000;
 const REDIRECT_MS = 3000;
 
@@ -44,7 +45,8 @@ async function persist(call, prefix = "") {
 
 async function keep(host, call) {
   byId("saving").textContent = "";
-  const result = await persist(call, "Your answer has not reached the study yet. ");
+  const slow = setTimeout(() => (byId("saving").textContent = "Sending…"), SLOW_MS);
+  const result = await persist(call, "Your answer has not reached the study yet. ").finally(() => clearTimeout(slow));
   byId("saving").textContent = host.savedText;
   return result;
 }
@@ -179,7 +181,7 @@ async function runStudy(host) {
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
     showProgress("");
-    byId("trouble").replaceChildren();
+    for (const id of ["saving", "trouble"]) byId(id).replaceChildren();
     show(heading(error.title), ...prose(error.message.split("\n\n")));
   }
 }

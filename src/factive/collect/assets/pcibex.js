@@ -6,9 +6,12 @@ DebugOff();
 const study = {{ study | tojson(indent=2) }};
 const prolificId = GetURLParameter("PROLIFIC_PID") || "";
 
+const layout = "max-width: 40em; margin: auto; left: 0; right: 0; padding: 0 1em; box-sizing: border-box";
+$("head").append(`<style>.PennController-PennController { ${layout} }</style>`);
+
 // PennController takes text for HTML.
-const asHtml = (text) => $("<div>").text(text).html();
-const line = (text) => newText(asHtml(text)).css({ margin: "0.6em 0", "max-width": "40em" });
+const asHtml = (text) => new Option(text).innerHTML;
+const line = (text) => newText(asHtml(text)).css("margin", "0.6em 0");
 const sentence = (text) => line(text).css("font", "1.4em Georgia, serif").center().print();
 const paragraphs = (texts) => texts.map((text) => line(text).print());
 const nextButton = (label) => newButton("_next", label).css("margin", "1.5em 0").center().print();
@@ -81,7 +84,7 @@ Template(study.table, (cells) => {
   const names = study.ratings.map(({ name }) => name);
   const feedback = row.feedback
     ? [
-        getText("_reminder").text(asHtml(row.feedback)).color("navy").css("max-width", "40em").visible(),
+        getText("_reminder").text(asHtml(row.feedback)).color("navy").visible(),
         ...names.map((name) => getScale(name).disable()),
         getButton("_next").wait(),
       ]

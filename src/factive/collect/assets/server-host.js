@@ -5,11 +5,12 @@ const REQUEST_TIMEOUT_MS = 15000;
 const link = new URLSearchParams(location.search);
 // Behind a proxy the study may stand at any path, with or without a closing slash.
 const base = location.pathname.replace(/\/?$/, "/");
+const address = (action) => `${location.origin}${base}api/${action}`;
 
 async function call(action, token, body) {
   const abort = new AbortController();
   setTimeout(() => abort.abort(), REQUEST_TIMEOUT_MS);
-  const reply = await fetch(`${location.origin}${base}api/${action}`, {
+  const reply = await fetch(address(action), {
     method: "POST",
     headers: { "Content-Type": "application/json" },
     body: JSON.stringify({ token, ...body }),
@@ -48,10 +49,15 @@ function serverHost() {
   async function save(answer) {
     // Should the page be reloaded before the server replies, the answer is sent again.
     storage.setItem(`${key} unsent`, JSON.stringify(answer));
-    const { answered } = await call("save", token, answer);
+    const { answered } = await call("save", token, answer).catch((error) => {
+      if (error instanceof Refusal) storage.removeItem(`${key} unsent`);
+      throw error;
+    });
     storage.removeItem(`${key} unsent`);
     return answered;
   }
+
+  addEventListener("pagehide", () => navigator.sendBeacon(address("leave"), JSON.stringify({ token })));
 
   function offerNextTurn() {
     const next = button("Start for the next participant", { class: "quiet" });

@@ -9,8 +9,9 @@ from factive.collect.exports import ibex_mturk, jatos, pcibex
 from factive.collect.lists import load_design
 from factive.errors import FactiveError, did_you_mean, listing
 from factive.files import PathLike, guard_output, replacing
+from factive.study.folder import ITEMS_FILE, LISTS_FILE, record_export
 
-# Each host, with the endings that its file may have.
+# Each host, with the endings that its file may have; the first is for a name without one.
 HOSTS = {"ibex-mturk": (".csv",), "pcibex": (".zip", ".js"), "jatos": (".jzip", ".zip")}
 # Marks our archives, which is how a rerun knows it may replace one.
 ARCHIVE_COMMENT = b"Made by factive"
@@ -20,13 +21,16 @@ def export_study(study: PathLike, to: str, output: PathLike, *, force: bool = Fa
     """Write a designed study for `ibex-mturk`, `pcibex` or `jatos`; return the files written.
 
     For PCIbex, an `output` that ends in `.js` gives the script with its table beside it, and
-    `.zip` gives both in one archive. Only `force` replaces a file that is not an earlier export.
+    `.zip` gives both in one archive. Only `force` replaces a file that is not an earlier export,
+    or a script that differs, since people edit those.
     """
     host, path = to.strip().casefold().replace("_", "-"), Path(output)
     if host not in HOSTS:
         raise FactiveError(
             f"Cannot export to {to!r}.{did_you_mean(host, HOSTS)} The hosts are {listing(HOSTS)}."
         )
+    if not path.suffix and not path.is_dir():
+        path = path.with_suffix(HOSTS[host][0])
     if (ending := path.suffix.lower()) not in HOSTS[host]:
         raise FactiveError(
             f"Cannot write {output}: for {host}, end the name in {' or '.join(HOSTS[host])}."
@@ -44,13 +48,14 @@ def export_study(study: PathLike, to: str, output: PathLike, *, force: bool = Fa
             path: pcibex.script(spec, table.name).encode(),
             table: pcibex.item_table(spec, lists).encode(),
         }
-    design = [Path(study, name) for name in ("items.csv", "lists.csv")]
-    for file in files:
-        replace = force or _is_our_archive(file)
+    design = [Path(study, name) for name in (ITEMS_FILE, LISTS_FILE)]
+    for file, content in files.items():
+        replace = force or (file.is_file() and _can_go(file, content))
         guard_output(file, force=replace, columns=ibex_mturk.COLUMNS, inputs=design)
     for file, content in files.items():
         with replacing(file) as scratch:
             scratch.write_bytes(content)
+    record_export(study, host)
     return list(files)
 
 
@@ -62,8 +67,8 @@ def _archive(files: Mapping[str, str]) -> bytes:
     return content.getvalue()
 
 
-def _is_our_archive(path: Path) -> bool:
-    if not path.is_file() or not is_zipfile(path):
-        return False
+def _can_go(path: Path, replacement: bytes) -> bool:
+    if not is_zipfile(path):
+        return path.read_bytes() == replacement
     with ZipFile(path) as archive:
         return archive.comment == ARCHIVE_COMMENT

@@ -22,7 +22,9 @@ def study_files(spec: Spec, lists: Lists) -> dict[str, str]:
         spec,
         "jatos",
         lists={
-            name: [shown_trial(spec, row) | {"item": row["item"], "kind": row["kind"]} for row in rows]
+            name: [
+                shown_trial(spec, row) | {"item": row["item"], "kind": row["kind"]} for row in rows
+            ]
             for name, rows in lists.items()
         },
         timeout_minutes=spec.collection.timeout_minutes,
