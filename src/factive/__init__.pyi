@@ -1,3 +1,4 @@
+from .analysis.hypothesis import analyze_hypothesis as analyze_hypothesis
 from .collect.exports import export_study as export_study
 from .collect.server import serve_study as serve_study
 from .errors import FactiveError as FactiveError
@@ -19,6 +20,7 @@ from .ratings.normalization import normalize as normalize
 from .ratings.rules import Rules as Rules
 from .ratings.scales import Scale as Scale
 from .readers.megaattitude import read_megaattitude as read_megaattitude
+from .report.explorer import write_explorer as write_explorer
 from .report.study import report_judgments as report_judgments
 from .report.study import report_study as report_study
 from .report.verbs import plot_map as plot_map
@@ -28,8 +30,8 @@ from .study.design import Design as Design
 from .study.design import design_study as design_study
 from .study.folder import load_items as load_items
 from .study.folder import load_lists as load_lists
-from .study.lists import balance_table as balance_table
-from .study.lists import make_lists as make_lists
+from .study.design.lists import balance_table as balance_table
+from .study.design.lists import make_lists as make_lists
 from .study.power import Forecast as Forecast
 from .study.power import power_study as power_study
 from .study.results import clean_study as clean_study
