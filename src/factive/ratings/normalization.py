@@ -19,11 +19,15 @@ from factive.ratings.judgments import (
     keywords,
     read_responses,
 )
+from factive.ratings.kl import kl_scores
+from factive.ratings.posterior import ordinal_scores
 from factive.ratings.scales import Scale
 from factive.tables import write_table
 
 METHODS: dict[str, Callable[[Ratings], Estimates]] = {
-    "auto": z_scores,
+    "auto": ordinal_scores,
+    "ordinal": ordinal_scores,
+    "kl": kl_scores,
     "z": z_scores,
     "mean": plain_means,
 }
@@ -98,12 +102,29 @@ def fit_ratings(
         "unanswered": (~rated).sum(),
     }
     notes = [f"Left out {n:,} rows that are {why}." for why, n in left_out.items() if n]
+    if method != "mean" and (obstacle := _obstacle(ratings)):
+        if method != "auto":
+            raise FactiveError(f"--method {method} cannot be used: {obstacle}. Use --method mean.")
+        method = "mean"
+        notes.append(f"The scores are plain means, because {obstacle}.")
+    method = "ordinal" if method == "auto" else method
     estimates = METHODS[method](ratings)
     scores = _scores_table(ratings, estimates, table)
     participants = _participants_table(ratings, estimates.score).assign(**estimates.parameters)
     if is_simulated(table):
         scores["simulated"] = participants["simulated"] = True
     return Normalization(scores, participants, found, method, notes)
+
+
+def _obstacle(ratings: Ratings) -> str | None:
+    """Why the items cannot be told apart from the participants' habits, if they cannot."""
+    if np.ptp(ratings.value) == 0:
+        return "all answers are the same"
+    if ratings.by_item().max() < 1.5:
+        return "no item was rated by two participants"
+    if ratings.by_participant().max() < 1.5:
+        return "nobody rated two items"
+    return None
 
 
 def _scores_table(ratings: Ratings, estimates: Estimates, table: pd.DataFrame) -> pd.DataFrame:
