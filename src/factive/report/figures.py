@@ -203,11 +203,11 @@ def histogram(
     """
     panels = Panels(table, panel, 4, 240, width)
     margin = (x_range[1] - x_range[0]) / (2 * len(levels) - 2) if levels else 0
-    edges = np.linspace(x_range[0] - margin, x_range[1] + margin, (len(levels) or 20) + 1)
+    edges = np.linspace(x_range[0] - margin, x_range[1] + margin, (len(levels) or 20) + 1).round(9)
     centres = (edges[:-1] + edges[1:]) / 2
     names = levels or [f"{low:g} to {high:g}" for low, high in pairwise(edges)]
     for series in panels.series(None):
-        counts, _ = np.histogram(series.rows[x].dropna().clip(*x_range), edges)
+        counts, _ = np.histogram(series.rows[x].dropna().round(9).clip(*x_range), edges)
         bins = pd.DataFrame({"bin": names, y_title: counts})
         panels.figure.add_bar(
             x=centres,

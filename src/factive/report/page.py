@@ -21,6 +21,8 @@ from factive.report.style import HALF_WIDTH, PNG_SCALE, format_cells, mark_simul
 
 # A page stays quick to open however long a table is; the CSV files hold the rest.
 MOST_TABLE_ROWS = 2_000
+# A figure of dots shows so many lines at a time, and a box that finds the others.
+MOST_LINES = 40
 CREDIT = (
     "Scores from the lexicon are computed from the ratings of the MegaAttitude project "
     "(megaattitude.io): MegaVeridicality (White, Rudinger, Rawlins and Van Durme), MegaNegRaising "
@@ -112,6 +114,7 @@ def render(template: str, **values: object) -> str:
     return _TEMPLATES.get_template(template).render(
         generator=Markup(GENERATOR_TAG),
         plotly=Markup(get_plotlyjs()),
+        most_lines=MOST_LINES,
         png_scale=PNG_SCALE,
         version=factive.__version__,
         **values,

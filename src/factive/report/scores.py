@@ -7,7 +7,7 @@ from markupsafe import Markup
 
 from factive.lexicon import load_lexicon
 from factive.report.figures import UNIT, dots, scatter
-from factive.report.page import Block, Chart, Facts, Table
+from factive.report.page import MOST_LINES, Block, Chart, Facts, Table
 from factive.report.verbs import cell_title, spoken
 from factive.study.truth import item_keys, match_lexicon
 from factive.tables import ITEM_COLUMNS
@@ -57,20 +57,20 @@ class Scores:
     def _verb_chart(self, all_keys: pd.DataFrame, frame: str) -> Chart:
         keys = all_keys.sort_values("verb").head(MOST_ITEMS_DRAWN)
         rank = (keys[["polarity", "consequent_polarity"]] == "negative").to_numpy() @ [1, 2]
-        question = _joined(
-            keys.assign(inference=keys["inference"].map(cell_title)), "inference", ["target"], ": "
-        )
+        holder = keys["target"].eq("object").map({True: "object_", False: ""})
+        question = (holder + keys["inference"]).map(cell_title)
         paneled = question.ne("").any() and question.nunique() <= MOST_PANELS
         details = ["frame", "tense", "person", *([] if paneled else ["inference", "target"])]
         rows = self.rows.loc[keys.index]
         rows = rows.assign(
-            line=_joined(keys.assign(verb=rows["verb"]), "verb", details, " · "),
+            line=_line_names(keys.assign(verb=rows["verb"]), details),
             negation=pd.Categorical.from_codes(rank, _CONFIGURATIONS),
-            inference=question,
+            inference=pd.Categorical(question),
         )
-        # Verbs in order of their score in the first panel, so that a pattern shows.
+        # A few verbs go by their score in the first panel, so that a pattern shows.
+        order = ["inference", "negation", "order"] if rows["line"].nunique() <= MOST_LINES else []
         figure = dots(
-            rows.sort_values(["inference", "negation", "score"], ascending=[True, True, False]),
+            rows.assign(order=-rows["score"]).sort_values([*order, "verb", "line"]),
             "score",
             "line",
             hover=[*self.description, "n"],
@@ -146,11 +146,11 @@ class Scores:
         return [Facts(facts), Chart(figure, "This study against the lexicon", caption)]
 
 
-def _joined(keys: pd.DataFrame, first: str, others: list[str], separator: str) -> pd.Series:
-    """The column `first`, then those of the `others` that tell rows apart."""
-    telling = [name for name in others if keys.loc[keys[name] != "", name].nunique() > 1]
-    rows = keys[[first, *telling]].to_numpy().tolist()
-    return pd.Series([separator.join(filter(None, row)) for row in rows], keys.index)
+def _line_names(keys: pd.DataFrame, details: list[str]) -> pd.Series:
+    """The verb, then those of the `details` that tell rows apart."""
+    telling = [name for name in details if keys.loc[keys[name] != "", name].nunique() > 1]
+    rows = keys[["verb", *telling]].to_numpy().tolist()
+    return pd.Series([" · ".join(filter(None, row)) for row in rows], keys.index)
 
 
 def _caption(items: int) -> str:

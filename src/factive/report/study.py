@@ -133,8 +133,8 @@ def _participants(cleaning: Cleaning) -> list[Block]:
 
 
 def _agreement(cleaning: Cleaning, fit: Normalization, scores: Scores) -> list[Block]:
-    measures = cleaning.items.set_index("item")[["agreement", "flagged"]]
-    items = scores.rows.drop(columns=measures.columns, errors="ignore").join(measures, on="item")
+    measures = fit.scores[["item"]].merge(cleaning.items)
+    items = scores.rows.assign(agreement=measures["agreement"], flagged=measures["flagged"])
     if items["agreement"].isna().all():
         return ["Agreement needs several ratings of several items."]
     raters = pd.Categorical.from_codes(items["flagged"].astype(int), ["usual", "flagged"])

@@ -81,6 +81,11 @@ function drawIntervals() {
 
 const redrawMap = () => drawMap(view.selection, view.chosen, view.zoom);
 
+function zoomTo(ranges) {
+  view.zoom = ranges;
+  redrawMap();
+}
+
 function choose(pair) {
   view.chosen = pair;
   find("#profile").classList.add("open");
@@ -141,17 +146,15 @@ async function start() {
   filters.addEventListener("input", filterSoon);
   filters.addEventListener("reset", filterSoon);
   filters.addEventListener("submit", (event) => event.preventDefault());
-  find(".axes").addEventListener("input", () => { view.zoom = null; redrawMap(); });
+  find(".axes").addEventListener("input", () => zoomTo(null));
   find("#more").addEventListener("click", () => { view.rows += 4 * PAGE_ROWS; drawList(); });
   find("#close").addEventListener("click", () => find("#profile").classList.remove("open"));
   find("#download").addEventListener("click", saveTable);
   mapPlot.on("plotly_click", ({ points }) => choose(pairs[points[0].customdata]));
   mapPlot.on("plotly_relayout", (change) => {
-    const dragged = "xaxis.range[0]" in change || "yaxis.range[0]" in change;
-    if (change.autosize) return;
-    view.zoom = dragged ? [mapPlot.layout.xaxis.range, mapPlot.layout.yaxis.range] : null;
-    redrawMap();
+    if ("xaxis.range[0]" in change || "yaxis.range[0]" in change) zoomTo([mapPlot.layout.xaxis.range, mapPlot.layout.yaxis.range]);
   });
+  mapPlot.on("plotly_doubleclick", () => setTimeout(zoomTo, 0, null));
   document.body.dataset.ready = "true";
 }
 

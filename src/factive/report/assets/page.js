@@ -2,13 +2,14 @@
 
 // Plotly's own toolbar is left out: it links to other sites, and the buttons above a figure save it.
 const PLOT_CONFIG = { displayModeBar: false, responsive: true, showTips: false };
-const MOST_LINES = 40;
+const LEGEND_HEIGHT = 30;
+const MOST_LINES = {{ most_lines }};
 
 const count = (number) => number.toLocaleString("en");
 const axesOf = (layout, letter) => Object.keys(layout).filter((key) => key.startsWith(`${letter}axis`));
 
 // Draw into a <figure>. On a narrow screen it shrinks so far and then scrolls.
-function draw(figure, { data, layout }) {
+async function draw(figure, { data, layout }) {
   const plot = figure.querySelector(".plot");
   const { width, ...flexible } = layout;
   const across = new Set(axesOf(layout, "x").map((key) => layout[key]).filter((axis) => axis.visible !== false).map((axis) => axis.domain?.[0])).size;
@@ -17,7 +18,12 @@ function draw(figure, { data, layout }) {
   plot.style.maxWidth = `${width}px`;
   plot.style.minWidth = `${Math.min(width, 100 + 6 * longestName + (longestName ? 110 : 200) * across)}px`;
   plot.style.height = `${layout.height}px`;
-  return Plotly.react(plot, data, flexible, PLOT_CONFIG);
+  await Plotly.react(plot, data, structuredClone(flexible), PLOT_CONFIG);
+  // A legend that wraps takes more room than the layout left for its one line.
+  const wrapped = (plot.querySelector(".legend .bg")?.height.baseVal.value ?? 0) - LEGEND_HEIGHT;
+  if (wrapped <= 0) return;
+  plot.style.height = `${layout.height + wrapped}px`;
+  await Plotly.react(plot, data, { ...flexible, height: layout.height + wrapped, margin: { t: layout.margin.t + wrapped } }, PLOT_CONFIG);
 }
 
 // A figure of dots and intervals cut down to some of its lines, in the order given.
@@ -76,7 +82,7 @@ function saveFigure(figure, format) {
     format,
     filename: (words ?? ["figure"]).slice(0, 12).join("-"),
     width: Number(plot.dataset.width),
-    height: plot.layout.height,
+    height: plot.clientHeight,
     scale: format === "png" ? {{ png_scale }} : 1,
   });
 }

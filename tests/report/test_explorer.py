@@ -1,0 +1,123 @@
+import io
+
+import pandas as pd
+import pytest
+
+from factive import filter_lexicon, load_lexicon, verb_profiles, write_explorer
+
+MAP, INTERVALS = "Map of the verbs", "Scores and their"
+
+
+@pytest.fixture(scope="module")
+def lexicon():
+    return load_lexicon(sentences=False)
+
+
+@pytest.fixture(scope="module")
+def whole(factive, tmp_path_factory, open_page):
+    path = tmp_path_factory.mktemp("explorer") / "verbs.html"
+    factive("lexicon", "-o", path)
+    return open_page(path, width=1440)
+
+
+@pytest.fixture
+def explorer(whole):
+    whole.page.get_by_role("button", name="Clear").click()
+    return whole
+
+
+def choose(explorer, search="", **selections):
+    explorer.page.fill("#search", search)
+    for name, value in selections.items():
+        explorer.page.select_option(f"select[name={name}]", value)
+    explorer.settle()
+    return explorer.rows(explorer.page.locator("#list"))
+
+
+def test_filters_find_what_the_library_finds(explorer, lexicon):
+    wanted = verb_profiles(filter_lexicon(lexicon, factive=True, desire="reverses"))
+    rows = choose(explorer, factive="yes", desire="reverses")
+    pairs = {(verb.replace(" ", "_"), frame) for verb, frame, *_ in rows}
+    assert pairs == set(zip(wanted["verb"], wanted["frame"], strict=True))
+    assert "like · NP V that S" in explorer.saved_text(INTERVALS)
+
+    _, content = explorer.download(explorer.page.locator("#download"))
+    saved = pd.read_csv(io.BytesIO(content)).sort_values(["verb", "frame"], ignore_index=True)
+    assert saved["desire_negative"].tolist() == pytest.approx(wanted["desire_negative"].tolist())
+
+
+def test_search_shows_the_verbs_profile(explorer, lexicon):
+    rows = choose(explorer, "Find_out")
+    assert {row[0] for row in rows} == {"find out"}
+    explorer.page.locator("#profile").get_by_role("button", name="NP V that S", exact=True).click()
+    known = verb_profiles(lexicon).set_index(["verb", "frame"]).loc["find_out", "NP V that S"]
+    lines = explorer.page.locator("#profile .score")
+    assert lines.first.inner_text().startswith("A found out that C happened.")
+    shown = [float(text) for text in lines.locator("b").all_inner_texts()]
+    assert shown == pytest.approx(known["veridicality_positive":].dropna().tolist(), abs=0.0051)
+
+
+def test_sorting_orders_the_table_and_the_figure(explorer, lexicon):
+    choose(explorer, frame="NP V that S")
+    explorer.page.locator("#list thead").get_by_role("button", name="neg-raising").click()
+    verbs = [row[0] for row in explorer.rows(explorer.page.locator("#list"))[:3]]
+    best = verb_profiles(lexicon).query("frame == 'NP V that S'").nlargest(3, "negraising")
+    assert verbs == best["verb"].tolist() == explorer.lines(INTERVALS)[:3]
+    text = explorer.figure(INTERVALS).inner_text()
+    assert "Frame: NP V that S." in text
+    assert "object’s belief" not in text
+
+
+def test_a_point_names_its_verb_and_opens_its_profile(explorer):
+    choose(explorer, "pretend, regret, hope", frame="NP V that S")
+    before = explorer.page.inner_text("#profile h2")
+    [other, *_] = [verb for verb in ("pretend", "regret") if verb != before]
+    ring = explorer.figure(MAP).locator(".scatterlayer .trace").last
+    place = ring.locator(".textpoint").all_text_contents().index(other)
+    spot = explorer.point_at(ring.locator(".point").nth(place))
+    assert explorer.figure(MAP).locator(".hovertext").text_content().startswith(other)
+    explorer.page.mouse.click(*spot)
+    explorer.page.locator("#profile h2", has_text=other).wait_for()
+
+
+def test_zooming_in_names_more_verbs(explorer):
+    choose(explorer)
+    names = explorer.figure(MAP).locator(".textpoint")
+    before = set(names.all_text_contents())
+    assert {"like", "think"} <= before
+    area = explorer.figure(MAP).locator(".nsewdrag")
+    area.hover(position={"x": 250, "y": 80})
+    box, mouse = area.bounding_box(), explorer.page.mouse
+    mouse.down()
+    mouse.move(box["x"] + 450, box["y"] + 220, steps=2)
+    mouse.up()
+    explorer.page.wait_for_function("() => view.zoom")
+    assert len(set(names.all_text_contents()) - before) > 20
+    mouse.dblclick(box["x"] + 4, box["y"] + 4)
+    explorer.page.wait_for_function("() => !view.zoom")
+    assert set(names.all_text_contents()) == before
+
+
+def test_the_map_moves_to_scores_that_the_selection_has(explorer):
+    rows = choose(explorer, "manage", frame="NP V to VP[+eventive]")
+    assert len(rows) == 1
+    assert "1 of the 1 are rated" in explorer.figure(MAP).inner_text()
+
+
+def test_says_when_no_verb_fits(explorer):
+    assert choose(explorer, "xyzzy") == []
+    assert explorer.page.inner_text("#found") == "No verb fits"
+
+
+def test_a_users_own_rows_on_a_phone(lexicon, tmp_path, open_page):
+    verb = "<i>x</i>&lt;%{y}"
+    rows = lexicon.query("verb == 'think' and inference == 'negraising'").assign(verb=verb)
+    write_explorer(rows, tmp_path / "mine.html")
+    phone = open_page(tmp_path / "mine.html", width=390)
+    assert phone.page.evaluate("document.documentElement.scrollWidth") == 390
+    assert phone.figure(MAP).locator(".textpoint").all_text_contents() == [verb]
+    assert phone.page.locator("#profile").is_hidden()
+    phone.page.locator("#list tbody tr").first.click()
+    assert phone.page.inner_text("#profile h2") == verb
+    phone.page.click("#close")
+    assert phone.page.locator("#profile").is_hidden()
