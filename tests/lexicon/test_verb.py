@@ -60,7 +60,7 @@ def test_command_shows_words_sentences_bars_and_intervals(factive):
     out = factive("verb", "like", "--frame", "that S").out
     assert "factive, veridical, not implicative, not neg-raising" in out
     assert "belief backgrounded: A believes it, even under negation" in out
-    assert "desire foregrounded: A wants it, and negation reverses this" in out
+    assert "desire foregrounded: A wants it; negation reverses this" in out
     bars = re.findall(r"like.* that C happened\. +([█▒░·]+)  (\d\.\d\d)  \d\.\d\d-\d\.\d\d", out)
     assert len(bars) == 7
     for bar, score in bars:

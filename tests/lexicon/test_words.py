@@ -43,6 +43,7 @@ def test_textbook_properties(profiles, verb, frame, holding):
         ("prove", {"is_factive": "no", "is_negraising": "no"}),
         ("think", {"belief_negated": "reverses", "is_veridical": "no", "is_factive": "no"}),
         ("pretend", {"belief_sign": "negative", "is_veridical": "no", "is_factive": "no"}),
+        ("hope", {"desire_negated": "reverses", "is_factive": "no"}),
         ("hope", {"desire": "foregrounded", "desire_sign": "positive", "is_veridical": "no"}),
     ],
 )

@@ -19,9 +19,9 @@ _ATTITUDES = {
     "desire": {"positive": "wants it", "negative": "does not want it"},
 }
 _UNDER_NEGATION = {
-    "reverses": ", and negation reverses this",
-    "cancelled": ", and negation cancels this",
-    "unclear": ", and negation cancels or reverses this",
+    "reverses": "; negation reverses this",
+    "cancelled": "; negation cancels this",
+    "unclear": "; negation cancels or reverses this",
     "survives": ", even under negation",
 }
 _HOLDS, _OPEN = "bold green", "italic"

@@ -1,7 +1,6 @@
 """Compute the shipped tables from the raw MegaAttitude archives.
 
-Every participant is kept: the normalization weighs each by how well they rate, and leaving out
-non-native speakers or those who failed checks predicts held-out ratings no better.
+Every participant is kept: the normalization weighs each by how well they rate.
 """
 
 from pathlib import Path

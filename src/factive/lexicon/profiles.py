@@ -21,8 +21,9 @@ class Thresholds(NamedTuple):
 
 # The middle of these scales, "maybe", means no inference; 0.75 is halfway from there to certain.
 LIKELY = Thresholds(0.6, 0.75)
-# Neg-raising is an optional reading, so even its clearest cases are far from certain.
-NEGRAISING = Thresholds(0.5, 0.65)
+# Verbs without this reading score about 0.35, and a clear inference is again 0.25 above none.
+# Whatever they score, a reading must be more likely than not.
+NEGRAISING = Thresholds(0.5, 0.6)
 
 PROPERTIES = ("factive", "veridical", "antiveridical", "implicative", "negraising")
 # The words for a component, by the suffix of the column that holds them.
