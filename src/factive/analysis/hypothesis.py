@@ -59,7 +59,7 @@ class Findings:
                 strict=True,
             )
         ]
-        baselines = listing(rows.loc[cells_of(INFERENCES), "baseline"].map("{:.2f}".format))
+        baselines = listing(rows.loc[cells_of(INFERENCES), "baseline"].map("{:z.2f}".format))
         reverse = rows.loc[cells_of(ATTITUDES), "r2"]
         return (
             f"On {len(self.classes):,} verb-frame pairs, with each verb held out, belief, desire "
