@@ -33,6 +33,7 @@ from .study.folder import load_lists as load_lists
 from .study.design.lists import balance_table as balance_table
 from .study.design.lists import make_lists as make_lists
 from .study.power import Forecast as Forecast
+from .study.power import forecast_power as forecast_power
 from .study.power import power_study as power_study
 from .study.results import clean_study as clean_study
 from .study.results import load_judgments as load_judgments
