@@ -37,7 +37,7 @@ def command(
         power=power,
         alpha=alpha,
         careless=careless,
-        scores=read_table(scores, ["se", "n"]) if scores else None,
+        scores=read_table(scores, ["score", "se", "n"]) if scores else None,
     )
     row = forecast.table.set_index("ratings").loc[forecast.ratings]
     if precision or se or difference:

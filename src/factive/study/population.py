@@ -6,9 +6,10 @@ on the scale:
     μ = logistic(exp(σ_l) · logit(s) + β_l)
     opinion ~ Beta(mean μ, variance φ_l · μ · (1 − μ))
     β_l ~ Normal(0, shift_sd)    σ_l ~ Normal(0, scale_sd)
-    logit(φ_l) ~ Normal(logit(noise), noise_sd)
+    logit(φ_l) ~ Normal(logit(noise), noise_sd), correlated with σ_l by `correlation`
 
-The four parameters are fitted to the MegaAttitude ratings, for each kind of question.
+People who stretch the scale are also noisier. The five parameters are fitted to the MegaAttitude
+ratings, for each kind of question.
 """
 
 from pathlib import Path
@@ -39,6 +40,7 @@ class Spread(NamedTuple):
     scale_sd: float
     noise: float
     noise_sd: float
+    correlation: float
 
 
 def load_population() -> dict[str, Spread]:
@@ -55,12 +57,13 @@ def respond(
     `traits` has a row for each response: its participant's shift, scale and noise, each as a
     standard normal deviate.
     """
-    shift, stretch, noise = (traits * (spread.shift_sd, spread.scale_sd, spread.noise_sd)).T
+    shift, stretch, own_noise = traits.T
+    noise = spread.correlation * stretch + np.sqrt(1 - spread.correlation**2) * own_noise
     latent = logit(np.clip(_before_rounding(scores, spread.noise, scale), _EDGE, 1 - _EDGE))
-    mean = np.clip(expit(np.exp(stretch) * latent + shift), _EDGE, 1 - _EDGE)
-    concentration = np.exp(-logit(spread.noise) - noise)
-    opinions = random.beta(mean * concentration, (1 - mean) * concentration)
-    return on_scale(opinions, scale)
+    mean = expit(np.exp(spread.scale_sd * stretch) * latent + spread.shift_sd * shift)
+    mean = np.clip(mean, _EDGE, 1 - _EDGE)
+    concentration = np.exp(-logit(spread.noise) - spread.noise_sd * noise)
+    return on_scale(random.beta(mean * concentration, (1 - mean) * concentration), scale)
 
 
 def on_scale(opinions: Floats, scale: Scale) -> Floats:
@@ -112,12 +115,13 @@ def fit_spread(judgments: pd.DataFrame) -> Spread:
     people, items = (pd.factorize(ratings[name])[0] for name in ("participant", "item"))
     observed = _moments(scale.to_unit(ratings).to_numpy(), people, items)
     random = np.random.default_rng(0)
-    guesses = [np.array([0.3, 0.3, 0.2, 0.6])]
+    guesses = [np.array([0.3, 0.3, 0.2, 0.6, 0])]
     for _ in range(_FIT_ROUNDS):
         traits = random.standard_normal((people.max() + 1, 3))[people]
         responses = respond(scores, traits, Spread(*guesses[-1]), scale, random)
-        guess = guesses[-1] * observed / _moments(responses, people, items)
-        guesses.append(np.minimum(guess, (3, 3, 0.9, 3)))
+        last, simulated = guesses[-1], _moments(responses, people, items)
+        sizes = np.minimum(last[:-1] * observed[:-1] / simulated[:-1], (3, 3, 0.9, 3))
+        guesses.append(np.append(sizes, np.clip(last[-1] + observed[-1] - simulated[-1], -1, 1)))
     # The later guesses differ by the luck of their draws alone.
     return Spread(*np.mean(guesses[_FIT_ROUNDS // 2 :], axis=0).tolist())
 
@@ -137,4 +141,6 @@ def _moments(responses: Floats, people: NDArray[np.intp], items: NDArray[np.intp
     slopes = own_mean(x * y) / np.maximum(own_mean(x * x), 1e-9)
     variances = own_mean((y - slopes[people] * x) ** 2)
     shifts = own_mean(responses - others)
-    return np.array([shifts.std(), slopes.std(), variances.mean(), np.sqrt(variances).std()])
+    noises = np.sqrt(variances)
+    correlation = np.corrcoef(slopes, noises)[0, 1]
+    return np.array([shifts.std(), slopes.std(), variances.mean(), noises.std(), correlation])

@@ -1,15 +1,19 @@
 """How many ratings an item needs, for a wanted precision or to detect a difference.
 
-With n ratings an item, a score's standard error is se = s / √n. The noise s is measured by
-simulating the study and normalizing it, or taken from the scores of an earlier study. Then
+One rating has noise s, and the items' true scores have spread τ. Normalization keeps the share
+λ = n / (n + s²/τ²) of an item's distance from the rest, so with n ratings an item
 
-    precision  = z₀.₉₇₅ · se                       (half the width of a 95% interval)
-    difference = (z₁₋α⁄₂ + z_power) · √2 · se      (between two items, by a two-sided test)
+    se         = √λ · s / √n
+    precision  = z₀.₉₇₅ · se                                (half the width of a 95% interval)
+    difference = (z₁₋α⁄₂ / √λ + z_power) · √2 · s / √n      (between two items, two-sided)
+
+s and τ are measured by simulating the study and normalizing it, or on an earlier study's scores.
 """
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from statistics import NormalDist
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -26,101 +30,115 @@ from factive.tables import parse_numbers, require_columns
 FEWEST_RATINGS, MOST_RATINGS = 2, 100_000
 
 _USUAL_RATINGS = (5, 10, 20, 40, 80)
-# Enough ratings for normalization to shrink the scores little, and enough people for their
-# own noise to average out.
-_SIMULATED_RATINGS, _SIMULATED_PARTICIPANTS = 40, 600
+# Enough people for their own noise to average out, on a sample of a large design.
+_PARTICIPANTS, _MOST_LISTS, _MOST_LIST_ITEMS = 1200, 40, 100
+_FEWEST_ITEMS = 5  # below which the scores' spread says nothing
 _z = NormalDist().inv_cdf
 
 
 @dataclass(frozen=True)
 class Forecast:
-    """The result of `power_study`."""
+    """The result of `forecast_power` and `power_study`."""
 
     ratings: int
-    """Ratings an item that meet every goal given; with no goal, those that the study plans."""
+    """Ratings an item that meet every goal given; with no goal, those planned."""
     table: pd.DataFrame
-    """ratings, se, precision, difference, and the participants to recruit with their cost."""
-    noise: float
-    """s: the standard error of a score at n ratings is s / √n."""
+    """ratings, se, precision, difference; for a study also participants to recruit, and cost."""
 
 
-def power_study(
-    folder: PathLike,
+def forecast_power(
+    scores: pd.DataFrame,
     *,
     precision: float | None = None,
     se: float | None = None,
     difference: float | None = None,
     power: float = 0.8,
     alpha: float = 0.05,
-    careless: float = CARELESS,
-    scores: pd.DataFrame | None = None,
+    planned: int = 10,
 ) -> Forecast:
-    """Forecast a designed study's precision, and the ratings an item that a goal takes.
+    """Forecast a study whose items and raters are like those behind `scores` (`score`, `se`, `n`).
 
-    The goals are on the scores' scale, 0 to 1. `careless` is the share of participants who will
-    have to be replaced. `scores` (`se`, `n`) from a pilot give the noise in place of simulation.
+    The goals are on the scores' scale, 0 to 1. The table has rows for the usual numbers of
+    ratings, the `planned` number, and the number needed.
     """
-    shares = {"precision": precision, "se": se, "difference": difference, "alpha": alpha}
-    for name, value in shares.items():
+    goals = {"se": se, "precision": precision, "difference": difference}
+    for name, value in {**goals, "alpha": alpha}.items():
         if value is not None and not 0 < value < 1:
             raise FactiveError(f"The {name} is {value:g}. Give one between 0 and 1, such as 0.05.")
-    if not alpha < power < 1:
-        raise FactiveError(f"The power is {power:g}. Give one between alpha and 1, such as 0.8.")
+    if not 0.5 <= power < 1:
+        raise FactiveError(f"The power is {power:g}. Give one from 0.5 to below 1, such as 0.8.")
+    noise, prior_ratings = _noise_and_prior(scores)
+    n = np.arange(1, MOST_RATINGS + 1)
+    kept, raw_se = np.sqrt(n / (n + prior_ratings)), noise / np.sqrt(n)
+    table = pd.DataFrame(
+        {
+            "ratings": n,
+            "se": kept * raw_se,
+            "precision": _z(0.975) * kept * raw_se,
+            "difference": (-_z(alpha / 2) / kept + _z(power)) * math.sqrt(2) * raw_se,
+        }
+    )
+    needed = planned
+    if wanted := {name: goal for name, goal in goals.items() if goal}:
+        enough = (table[list(wanted)] <= list(wanted.values())).all(axis="columns")
+        if not enough.any():
+            raise FactiveError(
+                f"That goal would take more than {MOST_RATINGS:,} ratings an item. "
+                "Choose a looser one."
+            )
+        needed = max(int(n[enough].min()), FEWEST_RATINGS)
+    shown = table["ratings"].isin([*_USUAL_RATINGS, planned, needed])
+    return Forecast(needed, table[shown].reset_index(drop=True))
+
+
+def power_study(
+    folder: PathLike,
+    *,
+    scores: pd.DataFrame | None = None,
+    careless: float = CARELESS,
+    **goals: Any,
+) -> Forecast:
+    """Forecast a designed study, with participants and cost. `goals`: see `forecast_power`.
+
+    A pilot's `scores` stand in for the simulation. `careless` is the share of participants who
+    will have to be replaced.
+    """
     if not 0 <= careless < 1:
         raise FactiveError(f"The careless share is {careless:g}. Give one from 0 to below 1.")
     spec, lists = load_spec(folder), load_lists(folder)
     if scores is None:
-        noise = simulated_noise(lists, spec.response.scale, spec.seed)
-    else:
-        noise = observed_noise(scores)
-
-    in_errors = {
-        "se": 1.0,
-        "precision": _z(0.975),
-        "difference": (_z(1 - alpha / 2) + _z(power)) * math.sqrt(2),
-    }
-    goals = [goal / times for name, times in in_errors.items() if (goal := shares[name])]
-    needed = _ratings_for(min(goals), noise) if goals else spec.lists.participants
-    ratings = np.array(sorted({*_USUAL_RATINGS, spec.lists.participants, needed}))
-    recruits = np.ceil(ratings * lists["list"].nunique() / (1 - careless)).astype(int)
-    planned = estimate(spec, lists)
-    table = pd.DataFrame(
-        {
-            "ratings": ratings,
-            **{name: times * noise / np.sqrt(ratings) for name, times in in_errors.items()},
-            "participants": recruits,
-            "cost": recruits * planned.cost / planned.participants,
-        }
-    )
-    return Forecast(needed, table, noise)
+        scores = simulated_scores(lists, spec.response.scale, spec.seed)
+    forecast = forecast_power(scores, planned=spec.lists.participants, **goals)
+    table, plan = forecast.table, estimate(spec, lists)
+    recruits = np.ceil((table["ratings"] * lists["list"].nunique() / (1 - careless)).round(6))
+    cost = recruits * plan.cost / plan.participants
+    return replace(forecast, table=table.assign(participants=recruits.astype(int), cost=cost))
 
 
-def simulated_noise(lists: pd.DataFrame, scale: str = "0-1", seed: int = 1) -> float:
-    """The noise of careful simulated participants on `lists`, or on a sample of many lists."""
+def simulated_scores(lists: pd.DataFrame, scale: str = "0-1", seed: int = 1) -> pd.DataFrame:
+    """The scores that many careful simulated participants give to `lists`, or to a sample."""
     names = lists["list"].drop_duplicates()
-    enough = _SIMULATED_PARTICIPANTS // _SIMULATED_RATINGS
-    chosen = names.sample(min(len(names), 2 * enough), random_state=seed)
-    sample = lists[lists["list"].isin(chosen)]
-    participants = max(_SIMULATED_RATINGS, _SIMULATED_PARTICIPANTS // len(chosen))
-    judgments = simulate(sample, participants, scale=scale, careless=0, seed=seed)
-    return observed_noise(normalize(judgments, scale=scale))
+    chosen = names.sample(min(len(names), _MOST_LISTS), random_state=seed % 2**32)
+    sample = lists[lists["list"].isin(chosen)].groupby("list").head(_MOST_LIST_ITEMS)
+    judgments = simulate(sample, _PARTICIPANTS // len(chosen), scale=scale, careless=0, seed=seed)
+    return normalize(judgments, scale=scale, keep_repeats=True)
 
 
-def observed_noise(scores: pd.DataFrame) -> float:
-    """s = √mean(n · se²), over the items of a scores table."""
-    require_columns(scores, ["se", "n"])
-    noise = float((parse_numbers(scores, "n") * parse_numbers(scores, "se") ** 2).mean())
-    if not 0 < noise < math.inf:
+def _noise_and_prior(scores: pd.DataFrame) -> tuple[float, float]:
+    """s, and s²/τ². The scores are posterior means, so τ² = var(score) + mean(se²)."""
+    require_columns(scores, ["score", "se", "n"])
+    numbers = pd.DataFrame({name: parse_numbers(scores, name) for name in ("score", "se", "n")})
+    numbers = numbers.dropna()
+    errors = numbers["se"] ** 2
+    if (
+        not 0 < (numbers["n"] * errors).mean() < math.inf
+        or not numbers["score"].between(0, 1).all()
+    ):
         raise FactiveError(
-            f"{scores.attrs.get('source', 'The table')} has no usable standard errors. "
-            "Give scores as `factive normalize` writes them."
+            f"{scores.attrs.get('source', 'The table')} has no scores from 0 to 1 with standard "
+            "errors. Give scores as `factive normalize` writes them."
         )
-    return math.sqrt(noise)
-
-
-def _ratings_for(se: float, noise: float) -> int:
-    if se < noise / math.sqrt(MOST_RATINGS):
-        raise FactiveError(
-            f"That goal would take more than {MOST_RATINGS:,} ratings an item. Choose a looser one."
-        )
-    return max(math.ceil((noise / se) ** 2), FEWEST_RATINGS)
+    spread = numbers["score"].var() + errors.mean() if len(numbers) >= _FEWEST_ITEMS else math.inf
+    kept = max(1 - errors.mean() / spread, 0.05)
+    variance = float((numbers["n"] * errors).mean() / kept)
+    return math.sqrt(variance), variance / spread
