@@ -132,3 +132,10 @@ def test_a_studys_scores_get_words_from_their_plain_consequents():
         "yes",
         True,
     ]
+
+
+def test_frames_acceptability_is_that_of_its_plain_sentences_if_any():
+    negated = items("negraising", negative=0.5).assign(acceptability=0.4)
+    both = items("veridicality", positive=0.5, negative=0.5).assign(acceptability=[0.9, 0.6])
+    assert verb_profiles(negated)["acceptability"].item() == 0.4
+    assert verb_profiles(pd.concat([negated, both]))["acceptability"].item() == 0.9

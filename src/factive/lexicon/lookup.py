@@ -12,7 +12,7 @@ from factive.errors import FactiveError, did_you_mean, listing
 from factive.grammar import FRAMES, add_sentences, parse_frame, verb_lemma
 from factive.grammar.verbs import dictionary_lemmas
 from factive.lexicon.acceptability import ACCEPTABLE, load_acceptability
-from factive.lexicon.cells import CELLS, POLARITIES, pool_cells
+from factive.lexicon.cells import CELLS, PAIR, POLARITIES, pool_cells
 from factive.lexicon.profiles import verb_profiles
 from factive.lexicon.similarity import similar_verbs
 
@@ -75,8 +75,8 @@ def look_up(
     items = items[items["frame"].isin(frames)]
     others = lexicon[(lexicon["verb"] != verb) & lexicon["frame"].isin(frames)]
     cells = pool_cells(pd.concat([items, others], ignore_index=True))
-    scores = _in_reading_order(cells[cells["verb"] == verb])
-    words = scores[["frame"]].drop_duplicates().merge(verb_profiles(items))
+    words = _in_reading_order(verb_profiles(items), items)
+    scores = words[PAIR].merge(pd.DataFrame({"cell": CELLS}), how="cross").merge(cells)
     return VerbProfile(
         verb,
         words.assign(predicted=predicted),
@@ -134,15 +134,13 @@ def _predict_items(verb: str, frames: Iterable[str], predictor: Predictor) -> pd
     return items.assign(**scores, se=np.nan, n=0)
 
 
-def _in_reading_order(cells: pd.DataFrame) -> pd.DataFrame:
+def _in_reading_order(words: pd.DataFrame, items: pd.DataFrame) -> pd.DataFrame:
     """Frames in which the verb sounds natural come first, then those rated for more inferences."""
-    frames = cells.groupby("frame")
     order = pd.DataFrame(
         {
-            "odd": frames["acceptability"].transform("mean") < ACCEPTABLE,
-            "kinds": -frames["inference"].transform("nunique"),
-            "frame": cells["frame"].map(list(FRAMES).index),
-            "cell": cells["cell"].map(CELLS.index),
+            "odd": words["acceptability"] < ACCEPTABLE,
+            "kinds": -words["frame"].map(items.groupby("frame")["inference"].nunique()),
+            "frame": words["frame"].map(list(FRAMES).index),
         }
     )
-    return cells.loc[order.sort_values(list(order.columns)).index].reset_index(drop=True)
+    return words.loc[order.sort_values(list(order.columns)).index].reset_index(drop=True)

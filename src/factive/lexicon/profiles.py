@@ -60,11 +60,18 @@ def verb_profiles(lexicon: pd.DataFrame) -> pd.DataFrame:
     words = {f"is_{name}": _word(claim, yes=claim, no=1 - claim) for name, claim in claims.items()}
     for component in COMPONENTS:
         words |= _component_words(component, _Behaviour.of(component, likely, unlikely))
-    acceptability = cells.reindex(columns=[*PAIR, "acceptability"]).groupby(PAIR).mean()
-    parts = [acceptability, pd.DataFrame(words), spread(cells, "score")]
+    parts = [_acceptability(cells), pd.DataFrame(words), spread(cells, "score")]
     profiles = pd.concat(parts, axis="columns").reset_index()
     simulated = "simulated" in lexicon and lexicon["simulated"].any()
     return profiles.assign(simulated=True) if simulated else profiles
+
+
+def _acceptability(cells: pd.DataFrame) -> pd.DataFrame:
+    """That of the plain sentences where any was rated: negated ones sound worse with any verb."""
+    rated = cells.reindex(columns=[*PAIR, "acceptability"])
+    plain = rated[cells["polarity"] == "positive"]
+    overall = rated.groupby(PAIR).mean()
+    return plain.groupby(PAIR).mean().reindex(overall.index).fillna(overall)
 
 
 def _above(low: pd.DataFrame, high: pd.DataFrame, thresholds: Thresholds) -> pd.DataFrame:
