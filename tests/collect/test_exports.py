@@ -11,7 +11,8 @@ from zipfile import ZipFile
 import pytest
 from playwright.sync_api import expect
 
-from factive import export_study, load_lists
+from factive import export_study, load_lists, load_spec
+from factive.collect.page import page_settings
 from factive.study.folder import load_record
 
 AS_TEXT = "html => new DOMParser().parseFromString(html, 'text/html').body.textContent"
@@ -147,3 +148,12 @@ def test_a_wrong_host_or_output_is_explained(make_study, factive, tmp_path):
     assert "end the name in .jzip" in complaint("jatos", tmp_path / "a.csv")
     assert "also the input" in complaint("ibex-mturk", study / "lists.csv")
     assert "Cannot write" in complaint("ibex-mturk", study / "lists.csv" / "a.csv")
+
+
+@pytest.mark.parametrize(
+    ("scale", "step", "positions"),
+    [("0-1", 0.01, 101), ("1-100", 1, 100), ("1.0-7.0", 0.1, 61), ("1-1000", 1, 1000)],
+)
+def test_a_slider_moves_in_round_steps_from_end_to_end(make_study, scale, step, positions):
+    slider = page_settings(load_spec(make_study(("slider", scale))))["scale"]
+    assert (slider["step"], slider["positions"]) == (step, positions)

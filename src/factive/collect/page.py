@@ -1,6 +1,7 @@
 """The participant's page, and all that it is told about a study."""
 
 import re
+from decimal import Decimal
 from typing import Any, Literal
 from urllib.parse import quote
 
@@ -12,7 +13,7 @@ from factive.study.spec import Spec
 
 LONGEST_ANSWER = 1000  # characters, for a free-text question
 PROLIFIC_COMPLETION = "https://app.prolific.com/submissions/complete?cc="
-SLIDER_STEPS = 100
+FEWEST_SLIDER_STEPS = 40
 
 templates = jinja2.Environment(
     loader=jinja2.PackageLoader("factive.collect", "assets"),
@@ -26,7 +27,6 @@ templates = jinja2.Environment(
 def page_settings(spec: Spec) -> dict[str, Any]:
     """The wording and the scale, the same for every participant."""
     scale, response = Scale.parse(spec.response.scale), spec.response
-    step = float(f"{(scale.high - scale.low) / SLIDER_STEPS:.6g}")
     ratings = [
         {"name": name, "question": question, "labels": labels}
         for name, question, labels in [
@@ -44,8 +44,7 @@ def page_settings(spec: Spec) -> dict[str, Any]:
             "levels": scale.levels,
             "low": scale.low,
             "high": scale.high,
-            "step": step,
-            "digits": max(map(_decimals, (step, scale.low))),
+            **_slider_steps(scale),
         },
         "ratings": ratings,
         "questions": [question.model_dump() for question in spec.questions],
@@ -82,5 +81,13 @@ def paragraphs(text: str) -> list[str]:
     return [" ".join(part.split()) for part in re.split(r"\n\s*\n", text) if part.strip()]
 
 
-def _decimals(number: float) -> int:
-    return len(f"{number:f}".rstrip("0").partition(".")[2])
+def _slider_steps(scale: Scale) -> dict[str, float]:
+    """The largest power of ten that makes a fine enough slider and reaches both of its ends."""
+    low, high, digits = Decimal(str(scale.low)), Decimal(str(scale.high)), -6
+    while (
+        (steps := (high - low).scaleb(digits)) < FEWEST_SLIDER_STEPS
+        or steps % 1
+        or low.scaleb(digits) % 1
+    ):
+        digits += 1
+    return {"step": 10**-digits, "digits": max(digits, 0), "positions": int(steps) + 1}

@@ -52,6 +52,13 @@ class Places:
         name = min(self._lists, key=lambda name: (held[name], kept[name]))
         return name if held[name] < self._spec.lists.participants else None
 
+    async def any_free(self) -> bool:
+        """Whether a newcomer has a place. Nobody is turned away on outdated exclusions."""
+        if self.neediest():
+            return True
+        await self.refresh()
+        return bool(self.neediest())
+
     def someone_finished(self) -> None:
         """Have the exclusions worked out again."""
         self._stale.set()

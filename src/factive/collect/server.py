@@ -25,8 +25,8 @@ from factive.study.platform_ids import private_folder
 PROLIFIC_QUERY = "&".join(
     f"{name}={{{{%{name}%}}}}" for name in ("PROLIFIC_PID", "STUDY_ID", "SESSION_ID")
 )
-# Python's default of 5 ms would let the cleaning thread hold up each save many times over.
-THREAD_SWITCH_SECONDS = 0.0002
+# A save gives up the GIL a dozen times, and each time waits this long for the cleaning thread.
+THREAD_SWITCH_SECONDS = 1e-5
 SHUTDOWN_SECONDS = 5
 
 

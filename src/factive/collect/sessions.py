@@ -33,16 +33,14 @@ class Sessions:
         if participant := known or self._recognize(arrival):
             await self.store.commit(lambda: self.store.admit(participant, [arrival.token]))
             return self._session(participant, arrival.from_prolific)
-        if not self.places.neediest():
-            await self.places.refresh()
-        if not self.places.neediest():
+        if not await self.places.any_free():
             raise Refusal(*messages.FULL)
         return None
 
     async def join(self, arrival: Arrival, known: Participant | None) -> Reply:
         """Give someone who has consented the list that most needs them."""
-        if not known and not self._recognize(arrival) and not self.places.neediest():
-            await self.places.refresh()
+        if not (known or self._recognize(arrival) or await self.places.any_free()):
+            raise Refusal(*messages.FULL)
         joined = await self.store.commit(lambda: self._enrol(arrival))
         if isinstance(joined, Refusal):
             raise joined

@@ -20,6 +20,12 @@ T = TypeVar("T")
 
 # A platform sends the next person as soon as someone gives up, so that place must be freed soon.
 CLOSED_PAGE_SECONDS = 60
+_GONE = "(seen < :idle OR closed < :closed)"
+_STATES = {
+    "finished": "finished IS NOT NULL",
+    "working": f"finished IS NULL AND {_GONE} IS NOT TRUE",
+    "left": f"finished IS NULL AND {_GONE}",
+}
 
 
 class Participant(NamedTuple):
@@ -141,18 +147,12 @@ class Store:
 
     def head_counts(self, idle_seconds: float) -> dict[str, Counter[str]]:
         """Participants by list, under `finished`, `working` and `left` (idle, or page closed)."""
-        now = time.time()
-        counts: dict[str, Counter[str]] = {
-            key: Counter() for key in ("finished", "working", "left")
+        query = "SELECT list, count(*) FROM participants WHERE {} GROUP BY list"
+        times = {"idle": time.time() - idle_seconds, "closed": time.time() - CLOSED_PAGE_SECONDS}
+        return {
+            state: Counter(dict(self._database.execute(query.format(condition), times)))
+            for state, condition in _STATES.items()
         }
-        for name, state, count in self._database.execute(
-            "SELECT list, CASE WHEN finished THEN 'finished' WHEN seen < ? OR closed < ? "
-            "THEN 'left' ELSE 'working' END AS state, count(*) "
-            "FROM participants GROUP BY list, state",
-            (now - idle_seconds, now - CLOSED_PAGE_SECONDS),
-        ):
-            counts[state][name] = count
-        return counts
 
     def add(self, newcomer: Participant, platform_ids: Sequence[str]) -> None:
         """Give a newcomer a place. The platform's ids, if any, go to their own file."""

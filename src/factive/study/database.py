@@ -36,6 +36,8 @@ CREATE TABLE participants (
     finished REAL,
     answers TEXT NOT NULL DEFAULT '{{}}'  -- JSON: to the questions about the participant
 );
+CREATE INDEX finished ON participants (list) WHERE finished IS NOT NULL;
+CREATE INDEX unfinished ON participants (list) WHERE finished IS NULL;
 CREATE TABLE tokens (
     digest BLOB PRIMARY KEY,  -- SHA-256 of a secret that only the participant has
     participant TEXT NOT NULL

@@ -54,6 +54,8 @@ async function keep(host, call) {
 function show(...nodes) {
   const form = element("form", { autocomplete: "off" }, ...nodes);
   form.addEventListener("submit", (event) => event.preventDefault());
+  // "Saved" was said of the last answer, not of the one now being given.
+  form.addEventListener("input", () => byId("saving").replaceChildren());
   // A held Enter key must not run on through the screens that follow.
   form.addEventListener("keydown", (event) => event.repeat && event.key === "Enter" && event.preventDefault());
   byId("screen").replaceChildren(form);

@@ -51,7 +51,7 @@ function rating({ name, question, labels }, row) {
   return [
     ...prompt,
     newText(`${name}-value`, "&ndash;").bold().center().print(),
-    newScale(name, study.slider_positions).size(width, "2em").slider().log("last").center().print(),
+    newScale(name, study.scale.positions).size(width, "2em").slider().log("last").center().print(),
     newFunction(showValue).call(),
     endLabels,
   ];
@@ -101,7 +101,7 @@ Template(study.table, (cells) => {
     .log("item", encodeURIComponent(row.item))
     .log("kind", row.kind)
     .log("scale", study.scale.name)
-    .log("steps", study.scale.levels.length || study.slider_positions)
+    .log("steps", study.scale.levels.length || study.scale.positions)
     .log("antecedent", row.antecedent)
     .log("consequent", row.consequent);
 });

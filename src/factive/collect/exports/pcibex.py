@@ -4,7 +4,7 @@ import csv
 import io
 
 from factive.collect.lists import Lists
-from factive.collect.page import SLIDER_STEPS, completion, page_settings, shown_trial, templates
+from factive.collect.page import completion, page_settings, shown_trial, templates
 from factive.study.spec import Spec
 from factive.tables.cells import escape_formula
 
@@ -23,7 +23,6 @@ def script(spec: Spec, table_name: str) -> str:
     """The script, for a table of the given file name."""
     study = page_settings(spec) | {
         "table": table_name,
-        "slider_positions": SLIDER_STEPS + 1,
         "completion": completion(spec, from_prolific=False),
         "prolific_completion": completion(spec, from_prolific=True),
     }
