@@ -1,35 +1,50 @@
 """`factive design`."""
 
+from typing import Annotated
+
+import typer
+
 from factive.cli.common import Force, Study, print_table
 
 SAMPLES = 4
 SHOWN_PAIRS = 10
 
 
-def command(study: Study, force: Force = False) -> None:
+def command(
+    study: Study,
+    force: Force = False,
+    afresh: Annotated[
+        bool, typer.Option("--afresh", help="Make new lists, though the old ones were exported.")
+    ] = False,
+) -> None:
     """Make a study's items and balanced lists.
 
-    Writes items.csv and lists.csv. Once people have begun to answer, their lists stay as they are
-    and new items go into new lists.
+    Writes items.csv and lists.csv. Once people have begun to answer, or the study was exported,
+    its lists stay as they are and new items go into new lists.
     """
     from factive import design_study
 
-    design = design_study(study, force=force)
+    design = design_study(study, force=force, afresh=afresh)
     items, lists, needs = design.items, design.lists, design.estimate
+    kinds = lists["kind"][lists["list"] == lists["list"].iloc[-1]].value_counts()
     print(
-        f"Wrote {len(items):,} items in {lists['list'].nunique():,} lists to "
-        f"{study / 'items.csv'} and {study / 'lists.csv'}."
+        f"Wrote {study / 'items.csv'} and {study / 'lists.csv'}.\n"
+        f"Test items: {len(items):,}. Lists: {lists['list'].nunique():,}. "
+        f"Checks in each: {kinds.get('check', 0)}. Practice items: {kinds.get('practice', 0)}."
     )
     print_table(design.balance, "Items of one level in one list (gap: between any two lists)")
     print("\nSample items")
-    for item in lists[lists["kind"] == "test"].head(SAMPLES).itertuples():
+    # One of each frame and inference comes before a second of any.
+    tests = lists[lists["kind"] == "test"]
+    repeats = tests.filter(["kind", "frame", "inference"]).duplicated()
+    for item in tests.loc[repeats.sort_values(kind="stable").index[:SAMPLES]].itertuples():
         print(f"  {item.antecedent}\n    -> {item.consequent}")
     if len(design.rejected):
         title = (
             f"People reject {len(design.rejected):,} of the verb-frame pairs (0 to 1, worst first)"
         )
         print_table(design.rejected.head(SHOWN_PAIRS), title, digits=2)
-        print("To leave them out, set min_acceptability = 0.5 under [items].")
+        print("With verbs in study.toml, min_acceptability = 0.5 under [items] leaves them out.")
     print(
         f"\nExpect {needs.participants:,} participants and {needs.responses:,} responses, "
         f"about {needs.minutes:.0f} minutes each.\n"

@@ -34,7 +34,7 @@ _SECOND_MENTIONS = (
     (re.compile(r"\ba particular\b"), "that"),
 )
 # These follow a pronoun (freak me out), where a preposition precedes it (count on me).
-_PARTICLES = frozenset({"out", "up", "off", "down", "away", "back", "over", "together", "around"})
+PARTICLES = frozenset({"out", "up", "off", "down", "away", "back", "over", "together", "around"})
 
 
 class Noun(NamedTuple):
@@ -121,6 +121,6 @@ def participle(phrase: str) -> str:
 def with_object(phrase: str, object: Noun) -> str:
     """A verb phrase with a direct object: *freak out Kim*, but *freak her out*."""
     verb, _, rest = phrase.partition(" ")
-    if rest in _PARTICLES and object.text in _ACCUSATIVE:
+    if rest in PARTICLES and object.text in _ACCUSATIVE:
         return f"{verb} {object.accusative} {rest}"
     return f"{phrase} {object.accusative}"

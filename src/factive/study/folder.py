@@ -1,18 +1,59 @@
 """The design that a study's folder holds, and whether anyone has begun to answer it."""
 
+import hashlib
 from pathlib import Path
 
 import pandas as pd
+from pydantic import Field, ValidationError
 
 from factive.errors import FactiveError
-from factive.files import PathLike
+from factive.files import PathLike, write_text
 from factive.study.database import DATABASE_FILE, format_of, open_database
+from factive.study.validation import Section
 from factive.tables import read_table
 
 ITEMS_FILE = "items.csv"
 LISTS_FILE = "lists.csv"
+JUDGMENTS_FILE = "judgments.csv"
+RECORD_FILE = "design.json"
 ITEM_KEYS = ("item", "antecedent", "consequent")
 LIST_KEYS = ("list", "kind", *ITEM_KEYS)
+
+
+class Record(Section):
+    """What `factive design` last wrote, and the hosts that it has since been exported to."""
+
+    format: int = Field(1, le=1)
+    settings: dict[str, object] = Field(default_factory=dict)
+    digests: dict[str, str] = Field(default_factory=dict)
+    exports: tuple[str, ...] = ()
+
+
+def load_record(folder: PathLike) -> Record:
+    """The study's record; an empty one before its first design."""
+    path = Path(folder) / RECORD_FILE
+    try:
+        return Record.model_validate_json(path.read_bytes()) if path.exists() else Record()
+    except ValidationError as error:
+        raise FactiveError(
+            f"{path} is damaged, or from a newer factive. Upgrade factive, or delete the file."
+        ) from error
+
+
+def save_record(folder: PathLike, record: Record) -> None:
+    write_text(Path(folder) / RECORD_FILE, record.model_dump_json(indent=2) + "\n")
+
+
+def record_export(folder: PathLike, host: str) -> None:
+    """Remember that the lists have gone out, so that designing again keeps them."""
+    record = load_record(folder)
+    if host not in record.exports:
+        save_record(folder, record.model_copy(update={"exports": (*record.exports, host)}))
+
+
+def digest(path: Path) -> str:
+    """A file's fingerprint, the same after git has changed its line endings."""
+    return hashlib.sha256(path.read_bytes().replace(b"\r\n", b"\n")).hexdigest()
 
 
 def load_items(folder: PathLike) -> pd.DataFrame:
@@ -37,7 +78,7 @@ def collected_files(folder: PathLike) -> list[str]:
     from factive.ratings.judgments import is_simulated
 
     found = []
-    judgments = Path(folder) / "judgments.csv"
+    judgments = Path(folder) / JUDGMENTS_FILE
     if judgments.exists() and not is_simulated(read_table(judgments)):
         found.append(judgments.name)
     if (Path(folder) / DATABASE_FILE).exists():

@@ -9,5 +9,7 @@ SAFE_ID = re.compile(r"[A-Za-z0-9][A-Za-z0-9_.-]{0,99}")
 
 def item_id(label: str, *content: str) -> str:
     """A readable `label` and a digest of the content, so an id never comes to mean other words."""
-    digest = hashlib.blake2s("\x1f".join(content).encode(), digest_size=5).hexdigest()
-    return f"{re.sub('[^a-z0-9]+', '_', label.casefold()).strip('_')[:40] or 'item'}_{digest}"
+    prefix = re.sub("[^a-z0-9]+", "_", label.casefold()).strip("_")[:40]
+    # With no label to tell them apart, half a million items need a longer digest.
+    digest = hashlib.blake2s("\x1f".join(content).encode(), digest_size=5 if prefix else 8)
+    return f"{prefix or 'item'}_{digest.hexdigest()}"

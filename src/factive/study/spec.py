@@ -4,6 +4,7 @@ import re
 import tomllib
 from collections import Counter
 from dataclasses import dataclass, field
+from itertools import pairwise
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
@@ -24,12 +25,24 @@ from factive.ratings.rules import Rules
 from factive.ratings.scales import Scale
 from factive.study import wording
 from factive.study.ids import item_id
-from factive.study.validation import Choice, Many, Section, Text, as_list, explain
+from factive.study.validation import (
+    Choice,
+    FileName,
+    Many,
+    Section,
+    Text,
+    Words,
+    as_list,
+    explain,
+    explain_syntax,
+)
 from factive.tables.columns import KNOWN_COLUMNS, column_key
 
 FORMAT = 1
 SPEC_FILE = "study.toml"
-SCALE_NAMES = {"slider": "0-1", "likert": "1-7", "yes/maybe/no": "no,maybe,yes"}
+SCALE_NAMES = {"slider": "0-1", "likert": "1-7", "yes/maybe/no": "no,maybe,yes", "yes/no": "no,yes"}
+# In whichever order they are typed, yes is the high end.
+_NAMED_SCALES = {frozenset(name.split("/")): text for name, text in SCALE_NAMES.items()}
 
 Frame = Annotated[Text, BeforeValidator(lambda name: parse_frame(str(name)).name)]
 Inference = Choice[Literal["veridicality", "negraising", "belief", "desire"]]
@@ -45,15 +58,15 @@ Wording = Annotated[
 class Items(Section):
     """Either verbs to cross with the other keys, or a table of finished `pairs`."""
 
-    verbs: Many[Text] = ()
-    pairs: Text | None = None
-    frames: Many[Frame] = ("NP V that S",)
-    inferences: Many[Inference] = ("belief", "desire")
-    negation: Many[Negation] = ("neither", "antecedent")
-    targets: Many[Choice[Literal["subject", "object"]]] = ("subject", "object")
-    tenses: Many[Choice[Literal["past", "present"]]] = ("past",)
-    persons: Many[Choice[Literal["third", "first"]]] = ("third",)
-    placeholders: Wording = "particular"
+    verbs: Many[FileName] = ()
+    pairs: FileName | None = None
+    frames: Words[Frame] = ("NP V that S",)
+    inferences: Words[Inference] = ("belief", "desire")
+    negation: Words[Negation] = ("neither", "antecedent")
+    targets: Words[Choice[Literal["subject", "object"]]] = ("subject", "object")
+    tenses: Words[Choice[Literal["past", "present"]]] = ("past",)
+    persons: Words[Choice[Literal["third", "first"]]] = ("third",)
+    placeholders: Many[Wording] = ("particular",)
     min_acceptability: float | None = Field(None, ge=0, le=1)
 
     @model_validator(mode="after")
@@ -77,20 +90,39 @@ class Response(Section):
 
     scale: str = "0-1"
     question: Text = wording.QUESTION
-    labels: tuple[str, str] = ("extremely unlikely", "extremely likely")
+    labels: tuple[str, str] = wording.LABELS
     acceptability: str = ""
     acceptability_labels: tuple[str, str] = ("very unnatural", "very natural")
 
-    @field_validator("scale", mode="before")
+    @model_validator(mode="before")
     @classmethod
-    def _as_scale_text(cls, scale: Any) -> str:
-        text = ",".join(map(str, as_list(scale)))
-        try:
-            return str(
-                Scale.parse(SCALE_NAMES.get(re.sub(r"[\s,/-]+", "/", text.casefold()), text))
-            )
-        except FactiveError as error:
-            raise ValueError(f"{error} Or name one: {listing(SCALE_NAMES)}") from error
+    def _word_for_the_scale(cls, typed: Any) -> Any:
+        if not isinstance(typed, dict):
+            return typed
+        scale = _read_scale(typed.get("scale", "slider"))
+        defaults: dict[str, object] = {"labels": ("", "")} if scale.labels else {}
+        if str(scale).endswith(",yes"):
+            defaults["question"] = wording.YES_NO_QUESTION
+        if isinstance(asked := typed.get("acceptability"), bool):
+            typed = typed | {"acceptability": wording.ACCEPTABILITY_QUESTION * asked}
+        return defaults | typed | {"scale": str(scale)}
+
+
+def _read_scale(typed: object) -> Scale:
+    parts = as_list(typed)
+    if len(parts) > 1 and any("," in str(part) for part in parts):
+        raise ValueError("an answer of the scale cannot hold a comma. Reword it")
+    text = ",".join(map(str, parts))
+    numbers = [part for part in parts if isinstance(part, int | float)]
+    if len(numbers) == len(parts) > 1 and (
+        len(parts) == 2 or all(b - a == 1 for a, b in pairwise(numbers))
+    ):
+        text = f"{numbers[0]} to {numbers[-1]}"
+    words = frozenset(re.split(r"[\s,/-]+", text.strip().casefold()))
+    try:
+        return Scale.parse(_NAMED_SCALES.get(words, text))
+    except FactiveError as error:
+        raise ValueError(f"{error} Or name one: {listing(SCALE_NAMES)}") from error
 
 
 class KnownPair(Section):
@@ -188,18 +220,16 @@ def load_spec(folder: PathLike) -> Spec:
     """Read and check the `study.toml` in a study's folder."""
     path = Path(folder) / SPEC_FILE
     if not path.is_file():
-        raise FactiveError(
-            f"{folder} is not a study: it holds no {SPEC_FILE}. "
-            "Name a study's folder, or start one with `factive init`."
-        )
+        remedy = "Name a study's folder, or start one with `factive init`."
+        if path.with_suffix(".toml.txt").is_file():
+            remedy = f"Rename {SPEC_FILE}.txt, to which your editor added .txt."
+        raise FactiveError(f"{folder} is not a study: it holds no {SPEC_FILE}. {remedy}")
     try:
-        settings = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+        settings = tomllib.loads(text := path.read_text(encoding="utf-8-sig"))
     except UnicodeDecodeError as error:
         raise FactiveError(f"{path} is not UTF-8 text. Save it as UTF-8.") from error
     except tomllib.TOMLDecodeError as error:
-        raise FactiveError(
-            f'{path} is not valid TOML: {error}. Text needs straight quotes: ["know"].'
-        ) from error
+        raise FactiveError(explain_syntax(error, text, path)) from error
     if isinstance(version := settings.get("format"), int) and version > FORMAT:
         raise FactiveError(
             f"{path} has format {version}, and this factive reads up to {FORMAT}. Upgrade factive."

@@ -3,6 +3,7 @@
 import re
 from dataclasses import fields, is_dataclass
 from pathlib import Path
+from tomllib import TOMLDecodeError
 from typing import Annotated, Any, TypeVar, get_args
 
 from pydantic import (
@@ -19,11 +20,25 @@ from factive.errors import did_you_mean, listing
 
 T = TypeVar("T")
 MAX_PROBLEMS = 10
+_UNKNOWN = ("extra_forbidden", "unexpected_keyword_argument")
+# Matched against the parser's message and the line.
+_SYNTAX_HINTS = (
+    ("overwrite|twice", "A key or a section may stand only once. Remove one of the two."),
+    (r"[=\[,{]\s*[“”„‘’]", 'Use straight quotes ("), and a plain text editor.'),
+    (r"\\", "Write / in place of each backslash."),
+    (r"=\s*\d+,\d", "Write numbers with a point and no separators: 0.75, 1000."),
+    (r"=\s*(?i:true|false|yes|no)\b", "Write true or false, in small letters."),
+    ("", 'Text needs quotes, and a list needs brackets and commas: verbs = ["know", "like"]'),
+)
 
 
 def as_list(value: object) -> list[object]:
     """Let one value stand without its brackets."""
     return list(value) if isinstance(value, list | tuple) else [value]
+
+
+def _split(value: object) -> list[object]:
+    return [*filter(str.strip, value.split(","))] if isinstance(value, str) else as_list(value)
 
 
 def _distinct(values: tuple[T, ...]) -> tuple[T, ...]:
@@ -40,24 +55,38 @@ def keyword(text: str) -> str:
 Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
 Choice = Annotated[T, BeforeValidator(lambda v: keyword(v) if isinstance(v, str) else v)]
 # A list without repeats.
-Many = Annotated[
-    tuple[T, ...],
-    BeforeValidator(as_list),
-    AfterValidator(_distinct),
-]
+Many = Annotated[tuple[T, ...], BeforeValidator(as_list), AfterValidator(_distinct)]
+# The same, of values that hold no comma, so that "belief, desire" can mean two.
+Words = Annotated[Many[T], BeforeValidator(_split)]
+# A study written on Windows opens everywhere.
+FileName = Annotated[Text, AfterValidator(lambda name: name.replace("\\", "/"))]
 
 
 class Section(BaseModel):
     """A TOML table that takes no keys but its own."""
 
-    model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True)
+    model_config = ConfigDict(
+        extra="forbid", frozen=True, defer_build=True, coerce_numbers_to_str=True
+    )
 
 
 def explain(error: ValidationError, root: type[Section], path: Path) -> str:
     """Say what is wrong with a file, one problem to a line."""
     homes = _keys_by_section(root)
-    problems = [_explain_one(details, homes) for details in error.errors()]
+    found = error.errors()
+    # What is missing beside an unknown key is most likely that key.
+    misspelt = {details["loc"][:-1] for details in found if details["type"] in _UNKNOWN}
+    found = [d for d in found if d["type"] != "missing" or d["loc"][:-1] not in misspelt]
+    problems = [_explain_one(details, homes) for details in found]
     return "\n".join(f"{path}: {problem}" for problem in problems[:MAX_PROBLEMS])
+
+
+def explain_syntax(error: TOMLDecodeError, text: str, path: Path) -> str:
+    """Show the line that is not TOML, with the likeliest reason."""
+    place = re.search(r"at line (\d+)", str(error))
+    line = text.split("\n")[int(place[1]) - 1].strip()[:100] if place else ""
+    hint = next(hint for sign, hint in _SYNTAX_HINTS if re.search(sign, f"{error}\n{line}"))
+    return f"{path} is not valid TOML: {error}." + f"\n  {line}" * bool(line) + f"\n{hint}"
 
 
 def _keys_by_section(kind: Any, name: str = "") -> dict[str, list[str]]:
@@ -77,7 +106,7 @@ def _keys_by_section(kind: Any, name: str = "") -> dict[str, list[str]]:
 def _explain_one(details: ErrorDetails, homes: dict[str, list[str]]) -> str:
     names = [part for part in details["loc"] if isinstance(part, str) and part[:1] != "<"]
     key, value = ".".join(names), details["input"]
-    if details["type"] in ("extra_forbidden", "unexpected_keyword_argument"):
+    if details["type"] in _UNKNOWN:
         return _unknown_key(".".join(names[:-1]), names[-1], homes)
     if details["type"] == "missing":
         return f"{key} is missing. Add it."
@@ -87,8 +116,17 @@ def _explain_one(details: ErrorDetails, homes: dict[str, list[str]]) -> str:
         choices = re.findall(r"'(\w+)'", details["ctx"]["expected"])
         hint = did_you_mean(str(value), choices)
         return f"{key} cannot be {value!r}.{hint} The choices are: {listing(choices)}."
+    if details["type"] in ("model_type", "tuple_type", "dataclass_type"):
+        many = details["type"] == "tuple_type"
+        form = f"[[{key}]]" if many else f"[{key}]"
+        return f"{key} must be a section that starts with the line {form}." + _also(key, homes)
     advice = details["msg"].replace("Input should", "It should")
     return f"{key} cannot be {value!r}. {advice}."
+
+
+def _also(key: str, homes: dict[str, list[str]]) -> str:
+    others = [name for name, keys in homes.items() if name and key in keys]
+    return f" For the key {key} = …, put it under [{others[0]}]." if others else ""
 
 
 def _unknown_key(section: str, key: str, homes: dict[str, list[str]]) -> str:

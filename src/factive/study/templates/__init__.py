@@ -30,7 +30,6 @@ def init_study(folder: PathLike, template: str = "pilot", *, force: bool = False
         design=design.strip(),
         consent=wording.CONSENT,
         instructions=wording.INSTRUCTIONS,
-        question=wording.QUESTION,
     )
     write_text(path, text)
     return path

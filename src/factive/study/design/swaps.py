@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from factive.study.colouring import Codes
+from factive.study.design.colouring import Codes
 
 CHAIN = 6  # swaps tried in one step
 CANDIDATES = 48  # items of a long list that one step looks at

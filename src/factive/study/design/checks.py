@@ -1,11 +1,15 @@
 """The sanity checks and practice items that every list holds beside its test items."""
 
+import re
+from dataclasses import replace
 from itertools import islice, product
 
 import numpy as np
 import pandas as pd
 
-from factive.grammar import sentence_pair
+from factive.grammar import FRAMES, Placeholders, sentence_pair
+from factive.grammar.placeholders import choose_placeholders
+from factive.study.design.lists import make_lists
 from factive.study.spec import KnownPair, Spec
 
 # None is in MegaAcceptability, so even the bulk study meets no verb twice in a list.
@@ -20,16 +24,26 @@ _CHECK_POLARITIES = (
     ("negative", "negative"),
     ("negative", "positive"),
 )
+_FRAMES = ("NP V that S", "NP V that S[+future]")
+# With such a subject, "Someone did" and "Someone didn't" can both be true.
+_INDEFINITE = re.compile(r"(an?|another|many|several|few) (?!particular)|some", re.IGNORECASE)
+
+
+def complete_lists(items: pd.DataFrame, spec: Spec, after: int = 0) -> pd.DataFrame:
+    """Balanced lists of `items` with their practice and checks, numbered on from `after`."""
+    tests = make_lists(items, spec.lists.size, max_per_verb=spec.lists.max_per_verb, seed=spec.seed)
+    return add_checks(tests.assign(list=tests["list"] + after), spec)
 
 
 def make_checks(spec: Spec) -> tuple[KnownPair, ...]:
     """The study's own checks, or ones whose consequent repeats the antecedent or negates it."""
     if spec.checks:
         return spec.checks
-    # "Someone did" and "Someone didn't" can both be true.
-    words = "particular" if spec.items.placeholders == "someone" else spec.items.placeholders
+    words = choose_placeholders(spec.items.placeholders[0], "belief", FRAMES[_FRAMES[0]])
+    if _INDEFINITE.match(words.subject):
+        words = replace(words, subject=Placeholders.subject)
     checks = []
-    choices = product(("NP V that S", "NP V that S[+future]"), CHECK_VERBS)
+    choices = product(_FRAMES, CHECK_VERBS)
     for number, (frame, verb) in enumerate(islice(choices, spec.lists.checks)):
         first, second = (
             sentence_pair(verb, frame, "belief", polarity, placeholders=words)[0]

@@ -4,14 +4,14 @@ import numpy as np
 import pandas as pd
 
 from factive.errors import FactiveError
-from factive.study.colouring import Codes, colour, nest
-from factive.study.swaps import even_out
+from factive.study.design.colouring import Codes, colour, nest
+from factive.study.design.swaps import even_out
 from factive.tables import require_columns
 
 # Factors by the columns that make them. The counts of an exact one always differ by at most one.
 EXACT = {"verb": ["verb"], "negation": ["antecedent_polarity", "consequent_polarity"]}
-EVEN = {name: [name] for name in ("inference", "frame", "condition", "target", "tense", "person")}
-MAX_EVEN_LEVELS = 200  # a column with more values than this labels items; it is no factor
+EVEN = ("inference", "frame", "condition", "target", "tense", "person", "scenario", "item_set")
+MAX_SEARCHED_LEVELS = 500  # the search leaves a factor with more as the colouring spread it
 
 
 def make_lists(
@@ -25,6 +25,8 @@ def make_lists(
     required, and the order of the rows does not matter.
     """
     require_columns(items, ["item"])
+    if len(twice := items["item"][items["item"].duplicated()]):
+        raise FactiveError(f"The item {twice.iloc[0]!r} is there twice. Give each row its own id.")
     if items.empty or size < 1:
         raise FactiveError("Lists need at least one item, and a size of 1 or more.")
     count = -(-len(items) // size)
@@ -33,16 +35,19 @@ def make_lists(
     shuffled = items.sort_values("item", kind="stable").iloc[rng.permutation(len(items))]
     # Coded in order of appearance, so the shuffle reaches every choice made below.
     verb, negation = (_codes(shuffled, columns) for columns in EXACT.values())
-    even = [_codes(shuffled, columns) for columns in EVEN.values()]
-    even = [codes for codes in even if 0 < codes.max() < MAX_EVEN_LEVELS]
+    *others, sets = (_codes(shuffled, [name]) for name in EVEN)
+    left, right = [verb, *others], [negation, *others]
+    # Item sets go under the exact factor that splits them less, and stay exact if it splits none.
+    min(right, left, key=lambda side: nest([side[0], sets])[-1].max()).insert(1, sets)
+    assigned = colour(left, right, count)
 
-    assigned = colour([verb, *even], [negation, *even], count)
+    even = [codes for codes in (*others, sets) if 0 < codes.max() < MAX_SEARCHED_LEVELS]
     crossed = [nest([outer, inner])[-1] for outer in (verb, negation) for inner in even[:1]]
     assigned = even_out(assigned, [verb, negation], even, crossed, rng)
     lists = shuffled.assign(list=assigned + 1).iloc[rng.permutation(len(items))]
     lists = lists[["list", *items.columns.drop("list", errors="ignore")]]
     lists = lists.sort_values("list", kind="stable", ignore_index=True)
-    _verify(lists, count)
+    _verify(lists, items, count)
     return lists
 
 
@@ -56,7 +61,9 @@ def balance_table(lists: pd.DataFrame) -> pd.DataFrame:
     tests = lists[lists["kind"] == "test"] if "kind" in lists else lists
     list_of = pd.factorize(tests["list"])[0]
     rows = []
-    for factor, columns in {"items": [], **EXACT, **EVEN}.items():
+    for factor, columns in ({"items": [], **EXACT} | {name: [name] for name in EVEN}).items():
+        if columns and tests.columns.intersection(columns).empty:
+            continue
         known = _known(tests, columns) if columns else np.ones(len(tests), dtype=bool)
         cells = pd.DataFrame({"level": _codes(tests, columns), "list": list_of})[known]
         counts = cells.value_counts(sort=False).groupby("level").agg(["min", "max", "size"])
@@ -97,9 +104,11 @@ def _check_feasible(items: pd.DataFrame, count: int, size: int, max_per_verb: in
         )
 
 
-def _verify(lists: pd.DataFrame, count: int) -> None:
-    gaps = balance_table(lists).set_index("factor")["gap"].filter(["items", *EXACT])
-    if gaps.max() > 1 or lists["list"].nunique() != count:
+def _verify(lists: pd.DataFrame, items: pd.DataFrame, count: int) -> None:
+    exact = lists.filter(["list", *EXACT["verb"], *EXACT["negation"]])
+    gaps = balance_table(exact).set_index("factor")["gap"]
+    each_once = len(lists) == len(items) == lists["item"].nunique()
+    if gaps.max() > 1 or lists["list"].nunique() != count or not each_once:
         raise FactiveError(
             f"The lists came out unbalanced ({gaps.to_dict()}), which is a fault in factive. "
             "Try another seed, and please report this with your study.toml."

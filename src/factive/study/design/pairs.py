@@ -7,6 +7,7 @@ import pandas as pd
 
 from factive.errors import FactiveError, listing
 from factive.grammar import parse_frame, verb_lemma
+from factive.study.design.lists import EVEN
 from factive.study.ids import SAFE_ID, item_id
 from factive.study.validation import keyword
 from factive.tables import ITEM_COLUMNS, locate, read_table
@@ -14,12 +15,15 @@ from factive.tables.cells import map_distinct
 from factive.tables.columns import KNOWN_COLUMNS, column_key
 
 _KEYWORDS = ("inference", "target", "antecedent_polarity", "consequent_polarity", "tense", "person")
+_POLARITIES = dict.fromkeys(("pos", "affirmative", "plain"), "positive") | dict.fromkeys(
+    ("neg", "negated"), "negative"
+)
 
 
 def read_pairs(path: Path) -> pd.DataFrame:
     """Read `antecedent`, `consequent` and any other columns, and make `item` if it is absent."""
     table = read_table(path, ["antecedent", "consequent"])
-    names = {name: "condition" for name in table.columns if column_key(name) == "condition"}
+    names = {name: column_key(name) for name in table.columns if column_key(name) in EVEN}
     if "antecedent_polarity" not in table:
         names["polarity"] = "antecedent_polarity"
     table = table.rename(columns=names)
@@ -35,14 +39,21 @@ def read_pairs(path: Path) -> pd.DataFrame:
     for name in table.columns.intersection(list(spellings)):
         table[name] = map_distinct(table[name], spellings[name], str)
 
+    for name in table.columns.intersection(["antecedent_polarity", "consequent_polarity"]):
+        table[name] = table[name].replace(_POLARITIES)
+
     known = [name for name in ITEM_COLUMNS if name in table]
+    if "item" in table and "condition" in table and table["item"].duplicated().any():
+        # The table of a Latin square: each numbered item comes in several conditions.
+        table["item_set"] = table["item"]
+        table["item"] += "-" + table["condition"].str.replace(r"[^\w.-]+", "_", regex=True)
     if "item" in table:
         remedy = "Change it, or rename the column, and factive will make the ids."
         safe = table["item"].str.fullmatch(SAFE_ID.pattern)
         _refuse(table, ~safe, "item", f"may hold only letters, digits, _ . and -. {remedy}")
         _refuse(table, table["item"].duplicated(), "item", f"is also an earlier row's. {remedy}")
     else:
-        labels = table["verb"] if "verb" in table else ["item"] * len(table)
+        labels = table["verb"] if "verb" in table else [""] * len(table)
         sentences = zip(labels, table["antecedent"], table["consequent"], strict=True)
         table["item"] = [item_id(*row) for row in sentences]
         _refuse(

@@ -1,16 +1,18 @@
 """A study's test items: its verbs crossed with its conditions, or its own sentence pairs."""
 
+from collections.abc import Iterator, Sequence
 from itertools import product
 from pathlib import Path
 
 import pandas as pd
 
 from factive.errors import FactiveError, listing
-from factive.grammar import FRAMES, add_sentences
+from factive.grammar import FRAMES, Placeholders, sentence_pair
+from factive.progress import track
+from factive.study.design.pairs import read_pairs
+from factive.study.design.verbs import verb_frames
 from factive.study.ids import item_id
-from factive.study.pairs import read_pairs
 from factive.study.spec import Items
-from factive.study.verbs import verb_frames
 from factive.tables import ITEM_COLUMNS
 
 MAX_ITEMS = 500_000
@@ -31,11 +33,10 @@ def make_items(settings: Items, folder: Path) -> tuple[pd.DataFrame, list[str]]:
         return items, []
     pairs, notes = verb_frames(settings, folder)
     conditions = {frame: _conditions(settings, frame) for frame in {frame for _, frame in pairs}}
-    _check_count(sum(len(conditions[frame]) for _, frame in pairs))
+    _check_count(sum(len(conditions[frame]) for _, frame in pairs) * len(settings.placeholders))
     rows = [(verb, frame, *rest) for verb, frame in pairs for rest in conditions[frame]]
-    items = add_sentences(pd.DataFrame(rows, columns=ITEM_COLUMNS[2:]), settings.placeholders)
-    items = items[list(ITEM_COLUMNS)]
-    if missing := [name for name in settings.inferences if not items["inference"].eq(name).any()]:
+    made = {row[2] for row in rows}
+    if missing := [name for name in settings.inferences if name not in made]:
         remedy = (
             'Neg-raising needs a negated antecedent: add "antecedent" to negation.'
             if missing[0] == "negraising"
@@ -44,9 +45,26 @@ def make_items(settings: Items, folder: Path) -> tuple[pd.DataFrame, list[str]]:
         raise FactiveError(f"The study would have no item for {listing(missing)}. {remedy}")
     if unused := sorted(frame for frame, found in conditions.items() if not found):
         notes.append(f"No items in {listing(unused)}: there is no object to ask about.")
-    ids = [item_id(row[2], *row) for row in items.to_numpy().tolist()]
-    items.insert(0, "item", ids)
-    return items, notes
+    items = pd.DataFrame(
+        _word(rows, settings.placeholders), columns=["item", *ITEM_COLUMNS, "scenario"], dtype=str
+    )
+    if items["item"].duplicated().any():
+        twice = items["antecedent"][items["item"].duplicated()].iloc[0]
+        raise FactiveError(f"Two sets of placeholders both give {twice!r} Change or remove one.")
+    return items if len(settings.placeholders) > 1 else items.drop(columns="scenario"), notes
+
+
+def _word(
+    rows: list[tuple[str, ...]], scenarios: Sequence[Placeholders | str]
+) -> Iterator[tuple[str, ...]]:
+    """Each row in the words of each scenario: its id, sentences, conditions and scenario."""
+    steps = product(enumerate(scenarios, 1), rows)
+    for (number, words), row in track(steps, "Writing sentences", len(scenarios) * len(rows)):
+        verb, frame, inference, target, first, second, tense, person = row
+        sentences = sentence_pair(
+            verb, frame, inference, first, second, target, tense, person, placeholders=words
+        )
+        yield item_id(verb, *sentences, *row), *sentences, *row, str(number)
 
 
 def _conditions(settings: Items, frame: str) -> list[tuple[str, ...]]:

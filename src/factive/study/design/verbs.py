@@ -1,0 +1,117 @@
+"""The verb-frame pairs that a spec asks for, and what the acceptability scores say of them."""
+
+import re
+from collections.abc import Collection, Sequence
+from pathlib import Path
+
+import pandas as pd
+
+from factive.errors import FactiveError, did_you_mean, listing
+from factive.grammar import FRAMES, Frame, verb_lemma
+from factive.grammar.phrases import PARTICLES, participle
+from factive.grammar.verbs import dictionary_lemmas
+from factive.lexicon.acceptability import ACCEPTABLE, load_acceptability
+from factive.study.design.verb_files import typed_verbs
+from factive.study.spec import Items
+
+_VERB = re.compile(r"[^\W\d_]{1,30}(?:[_-][^\W\d_]{1,30}){0,4}")
+_PAST = re.compile(r"\w{2,}[^e]ed")
+MAX_SUGGESTIONS = 5
+MAX_VERBS = 100_000
+
+
+def verb_frames(settings: Items, folder: Path) -> tuple[list[tuple[str, str]], list[str]]:
+    """The (verb, frame) pairs to make items of, and notes on them for the experimenter."""
+    scores = load_acceptability().set_index("verb").to_dict("index")
+    known = dict.fromkeys(map(str, scores))
+    typed = typed_verbs(settings.verbs, folder, list(known))
+    if len(typed) > MAX_VERBS:
+        raise FactiveError(
+            f"{len(typed):,} verbs are more than {MAX_VERBS:,}. Is it the right file?"
+        )
+    lemmas = {text: _lemma(text, known) for text, _ in typed}
+    pairs = list(
+        dict.fromkeys(
+            pair
+            for text, frame in typed
+            for pair in _place(lemmas[text], [frame] if frame else settings.frames, known)
+        )
+    )
+    verbs = dict.fromkeys(verb for verb, _ in pairs)
+    notes = []
+    respelled = {text: "_".join(text.casefold().split()) for text in lemmas}
+    if traced := [f"{text} as {verb}" for text, verb in lemmas.items() if verb != respelled[text]]:
+        notes.append(f"Read {listing(traced)}.")
+    if unrated := [verb for verb in verbs if verb not in known]:
+        strange = (verb for verb in unrated[:MAX_SUGGESTIONS] if not _is_english(verb))
+        hints = "".join(did_you_mean(verb, known) for verb in strange)
+        notes.append(f"No acceptability scores for {listing(unrated)}: read their items.{hints}")
+
+    if (least := settings.min_acceptability) is not None:
+        asked = len(pairs)
+        pairs = [(v, f) for v, f in pairs if v not in known or scores[v][f] >= least]
+        if not pairs:
+            raise FactiveError(
+                f"No verb reaches min_acceptability = {least:g} in these frames. "
+                "Lower it, or choose other frames."
+            )
+        note = (
+            f"Kept {len(pairs):,} of {asked:,} verb-frame pairs at min_acceptability = {least:g}."
+        )
+        if lost := sorted(verbs.keys() - {verb for verb, _ in pairs}):
+            note += f" No frame is left for {listing(lost)}."
+        notes.append(note)
+    return pairs, notes
+
+
+def rejected_pairs(items: pd.DataFrame) -> pd.DataFrame:
+    """The items' verb-frame pairs that people rate below the middle of the scale, worst first."""
+    table = load_acceptability()
+    best = table.set_index("verb").idxmax(axis=1).rename("best_frame")
+    scores = table.melt("verb", var_name="frame", value_name="acceptability")
+    pairs = items.reindex(columns=["verb", "frame"], fill_value="").drop_duplicates()
+    rated = pairs.merge(scores[scores["acceptability"] < ACCEPTABLE]).join(best, on="verb")
+    return rated.sort_values(["acceptability", "verb", "frame"], ignore_index=True)
+
+
+def _lemma(text: str, known: Collection[str]) -> str:
+    # The frame supplies the word that opens the clause.
+    verb = re.sub(r"_(that|to)$", "", verb_lemma(text, known))
+    if verb in known:
+        return verb
+    head, *rest = verb.split("_")
+    run_together = len(rest) > 1 and head != "be" and all(word in known for word in rest)
+    # A made-up verb may be one word, or have a particle. Anything longer is a title or a slip.
+    if (
+        not _VERB.fullmatch(verb)
+        or run_together
+        or (set(rest) - PARTICLES and not _is_english(verb))
+    ):
+        raise FactiveError(
+            f"{text[:60]!r} is not a verb. Give verbs such as know or find out, "
+            "with a comma or a new line between them."
+        )
+    if _PAST.fullmatch(head) and not _is_english(verb):
+        raise FactiveError(
+            f"{text!r} looks like the past tense of a verb that factive does not know."
+            f"{did_you_mean(verb, known)} Give its base form."
+        )
+    return verb
+
+
+def _is_english(verb: str) -> bool:
+    return bool(dictionary_lemmas(verb.partition("_")[0].rpartition("-")[2]))
+
+
+def _place(verb: str, frames: Sequence[str], known: Collection[str]) -> list[tuple[str, str]]:
+    """A verb in each frame. *Be surprised* is a passive, and *be glad* has no passive or object."""
+    if not verb.startswith("be_"):
+        return [(verb, frame) for frame in frames]
+    predicate = verb.removeprefix("be_")
+    base = verb_lemma(predicate, known)
+    passive = base in known and participle(base.replace("_", " ")) == predicate.replace("_", " ")
+    shapes = [Frame(passive, "", FRAMES[frame].complement).name for frame in frames]
+    return [
+        (base, name) if passive and name in FRAMES else (verb, name.replace("be V", "V"))
+        for name in shapes
+    ]
