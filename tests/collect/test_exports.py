@@ -11,7 +11,7 @@ from zipfile import ZipFile
 import pytest
 from playwright.sync_api import expect
 
-from factive import export_study, load_lists, load_spec
+from factive import FactiveError, export_study, load_lists, load_spec
 from factive.collect.page import page_settings
 from factive.study.folder import load_record
 
@@ -157,3 +157,19 @@ def test_a_wrong_host_or_output_is_explained(make_study, factive, tmp_path):
 def test_a_slider_moves_in_round_steps_from_end_to_end(make_study, scale, step, positions):
     slider = page_settings(load_spec(make_study(("slider", scale))))["scale"]
     assert (slider["step"], slider["positions"]) == (step, positions)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "fault"),
+    [
+        ("test,know", "filler,know", "has a kind other than"),
+        ("Jo knew that it rained.", "", "has no antecedent"),
+        ("test,script", "test,know", "is in its list twice"),
+        ("1,test,know", "3,check,know", "is in a list with no test item"),
+    ],
+)
+def test_a_slip_in_the_lists_is_refused(make_study, tmp_path, old, new, fault):
+    lists = make_study() / "lists.csv"
+    lists.write_text(lists.read_text().replace(old, new))
+    with pytest.raises(FactiveError, match=f"item 'know' of list '.' {fault}"):
+        export_study(lists.parent, "jatos", tmp_path / "study.jzip")
