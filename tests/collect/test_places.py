@@ -115,7 +115,11 @@ def test_the_place_of_someone_excluded_is_freed_but_not_for_them(serve, fault):
         ("[cleaning]", '[cleaning]\nrequire = { native = ["yes"] }'),
         questions=True,
     )
-    server.visitor().join().complete(native="yes")
+    first = server.visitor().join()
+    first.save(1, "1")
+    server.kill()
+    server.start()  # it cleans as it starts, though nobody has reached the questions
+    first.complete(native="yes")
     excluded = server.visitor().join().complete(**{"native": "yes"} | fault)
     assert excluded.post("join").json()["completion"]["code"] == "C0DE"
     server.kill()

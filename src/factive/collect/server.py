@@ -61,7 +61,7 @@ def serve_study(
     spec, lists = load_design(folder)
     with _sole_server(folder), _listen(host, port) as listener, open_database(folder) as database:
         store = Store(folder, database)
-        store.record_design(lists, spec.response.scale)
+        store.record_design(spec, lists)
         sessions = Sessions(store, spec, lists)
         dashboard = Dashboard(sessions)
         config = uvicorn.Config(

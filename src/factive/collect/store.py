@@ -15,6 +15,7 @@ from factive.collect.lists import Lists, Row
 from factive.errors import FactiveError, listing
 from factive.study.database import DATABASE_FILE, SCHEMA, format_of
 from factive.study.platform_ids import append_platform_ids
+from factive.study.spec import Spec
 
 T = TypeVar("T")
 
@@ -58,9 +59,10 @@ class Store:
             self._database.execute("PRAGMA wal_checkpoint(TRUNCATE)")
             self._database.execute("PRAGMA journal_mode = DELETE")
 
-    def record_design(self, lists: Lists, scale: str) -> None:
+    def record_design(self, spec: Spec, lists: Lists) -> None:
         """Store the design, unless it differs in what participants have already been shown."""
-        database = self._database
+        database, scale = self._database, spec.response.scale
+        questions = json.dumps([question.name for question in spec.questions])
         shown: dict[str, list[Row]] = {}
         for name, columns in database.execute(
             "SELECT list, columns FROM items WHERE list IN (SELECT list FROM participants) "
@@ -86,7 +88,7 @@ class Store:
         with database:
             database.execute("BEGIN IMMEDIATE")
             database.execute("DELETE FROM design")
-            database.execute("INSERT INTO design VALUES (?)", (scale,))
+            database.execute("INSERT INTO design VALUES (?, ?)", (scale, questions))
             database.execute("DELETE FROM items")
             database.executemany(
                 "INSERT INTO items VALUES (?, ?, ?)",

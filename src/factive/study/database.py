@@ -18,7 +18,10 @@ _FIRST = ("participant", "item", "response", "list", "kind", "trial", "seconds",
 SCHEMA = f"""
 BEGIN;
 -- The design as it was shown, so that responses keep their meaning whatever becomes of lists.csv.
-CREATE TABLE design (scale TEXT NOT NULL);
+CREATE TABLE design (
+    scale TEXT NOT NULL,
+    questions TEXT NOT NULL  -- JSON: the names of the questions about the participant
+);
 CREATE TABLE items (
     list TEXT NOT NULL,
     position INTEGER NOT NULL,
@@ -102,7 +105,7 @@ def read_responses(folder: PathLike) -> pd.DataFrame | None:
             "SELECT participant, list, finished, answers FROM participants ORDER BY started"
         ).fetchall()
         shown = database.execute("SELECT position, columns FROM items").fetchall()
-        [scale] = database.execute("SELECT scale FROM design").fetchone()
+        scale, questions = database.execute("SELECT scale, questions FROM design").fetchone()
 
     items = pd.DataFrame([json.loads(row) | {"position": position} for position, row in shown])
     participants = pd.DataFrame(
@@ -111,8 +114,9 @@ def read_responses(folder: PathLike) -> pd.DataFrame | None:
             for name, list_, finished, _ in people
         ]
     )
+    unanswered = dict.fromkeys(json.loads(questions), "")
     answers = pd.DataFrame(
-        [json.loads(row[-1]) for row in people], index=participants["participant"]
+        [unanswered | json.loads(row[-1]) for row in people], index=participants["participant"]
     )
     if responses["acceptability"].isna().all():
         responses = responses.drop(columns="acceptability")
