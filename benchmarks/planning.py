@@ -1,10 +1,11 @@
 """Check simulate and power against the validation study, and time them and the reports.
 
 python benchmarks/planning.py quality --data DIR
-python benchmarks/planning.py speed [--rscript Rscript]
+python benchmarks/planning.py speed    (times R and lme4 too, if Rscript is on the PATH)
 """
 
 import argparse
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -27,15 +28,15 @@ COMMANDS = (
     *("simulate bulk", "power bulk --difference 0.2", "report bulk"),
     "lexicon -o verbs.html",
 )
-# The power to tell two of the pilot's items 0.2 apart, at one sample size, from 50 simulations.
-SIMR = """
-library(simr)
+# The usual way in R: simulate from a mixed model and refit it, here only 100 times and at one
+# sample size, for the power to tell two of the pilot's items 0.2 apart.
+LME4 = """
+library(lme4)
 ratings <- subset(read.csv("pilot/judgments.csv"), kind == "test")
 model <- lmer(response ~ item + (1 | participant), ratings)
-effect <- names(fixef(model))[2]
-fixef(model)[effect] <- 0.2
-result <- powerSim(model, fixed(effect, "z"), nsim = 50, progress = FALSE)
-stopifnot(nrow(result$errors) == 0)
+shift <- (0.2 - fixef(model)[2]) * getME(model, "X")[, 2]
+z <- sapply(simulate(model, 100), function(y) coef(summary(refit(model, y + shift)))[2, 3])
+print(mean(z > 1.96))
 """
 
 
@@ -104,7 +105,7 @@ def seconds(*arguments: object, folder: str) -> float:
     return time.perf_counter() - start
 
 
-def speed(rscript: str | None) -> None:
+def speed() -> None:
     with tempfile.TemporaryDirectory() as folder:
         for template in ("pilot", "bulk"):
             factive.init_study(Path(folder, template), template)
@@ -114,15 +115,14 @@ def speed(rscript: str | None) -> None:
             run = (sys.executable, "-m", "factive", *command.split())
             times[command] = np.median([seconds(*run, folder=folder) for _ in range(3)])
             print(f"{times[command]:6.1f} s  factive {command}")
-        if rscript:
-            peer = seconds(rscript, "-e", SIMR, folder=folder)
-            print(f"{peer:6.1f} s  simr, {peer / times[COMMANDS[1]]:.0f} times the pilot's power")
+        if shutil.which("Rscript"):
+            peer = seconds("Rscript", "-e", LME4, folder=folder)
+            print(f"{peer:6.1f} s  lme4, {peer / times[COMMANDS[1]]:.0f} times the pilot's power")
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("what", choices=["quality", "speed"])
     parser.add_argument("--data", type=Path, help="the MegaAttitude archives")
-    parser.add_argument("--rscript", help="an Rscript that has simr, to time it too")
     options = parser.parse_args()
-    quality(options.data) if options.what == "quality" else speed(options.rscript)
+    quality(options.data) if options.what == "quality" else speed()

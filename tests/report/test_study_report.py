@@ -151,7 +151,9 @@ def test_hundreds_of_verbs_are_found_by_typing(tmp_path, open_page):
     # As a user might type them.
     items = items.assign(verb=items["verb"].str.replace("_", " ").str.title(), frame="that S")
     reader = open_page(report_judgments(as_people(items, 4), tmp_path / "report.html"))
-    assert len(reader.lines(VERBS)) == 40
+    assert len(reader.lines(VERBS)) == 50
+    reader.figure(VERBS).get_by_text("Show more").click()
+    assert len(reader.lines(VERBS)) == 100
     reader.figure(VERBS).get_by_role("searchbox").fill("regret, find_out")
     assert reader.lines(VERBS) == ["Find Out", "Regret"]
     assert f"{len(items):,} of {len(items):,}" in reader.page.locator(".facts").last.inner_text()

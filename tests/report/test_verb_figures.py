@@ -5,7 +5,17 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from factive import FactiveError, filter_lexicon, load_lexicon, plot_map, plot_verbs, save_figure
+from factive import (
+    FactiveError,
+    filter_lexicon,
+    load_lexicon,
+    normalize,
+    plot_map,
+    plot_verbs,
+    save_figure,
+    simulate,
+    write_explorer,
+)
 from factive.report.labels import place_labels
 
 
@@ -16,10 +26,29 @@ def lexicon():
 
 def test_draws_each_verbs_scores(lexicon):
     rows = filter_lexicon(lexicon, verb="like,find out", frame="that S", inference="desire")
-    figure = plot_verbs(rows)
+    figure = plot_verbs(rows, sort=False)
     assert figure.layout.yaxis.ticktext.tolist() == ["find out", "like"]
     for trace, polarity in zip(figure.data, ("positive", "negative"), strict=True):
         assert list(trace.x) == rows.loc[rows["polarity"] == polarity, "score"].tolist()
+
+
+def test_verbs_go_by_their_first_panel(lexicon):
+    figure = plot_verbs(filter_lexicon(lexicon, verb="hope,like,pretend", frame="that S"))
+    assert figure.layout.yaxis.ticktext.tolist() == ["like", "hope", "pretend"]
+
+
+def test_a_simulated_studys_figure_says_so_and_credits_nobody(lexicon, tmp_path):
+    rows = filter_lexicon(lexicon, verb="hope,like,know", frame="that S")
+    items = rows[["item", "verb", "frame", "inference"]].assign(
+        antecedent_polarity=rows["polarity"]
+    )
+    scores = normalize(simulate(items))
+    for figure in (plot_verbs(scores), plot_map(scores)):
+        notes = " ".join(note.text for note in figure.layout.annotations)
+        assert "SIMULATED" in notes
+        assert "MegaAttitude" not in notes
+    with pytest.raises(FactiveError, match="factive report"):
+        write_explorer(scores, tmp_path / "verbs.html")
 
 
 def test_a_map_names_the_verbs_asked_for(lexicon):
@@ -39,6 +68,12 @@ def test_saves_a_figure_for_a_paper(factive, tmp_path):
     text = list(ElementTree.parse(path).getroot().itertext())
     assert {"like", "know", "neg-raising"} <= set(text)
     assert any("MegaAttitude" in line for line in text)
+
+
+def test_says_what_to_do_without_a_browser(factive, tmp_path, monkeypatch):
+    monkeypatch.setenv("BROWSER_PATH", str(tmp_path / "chrome"))
+    outcome = factive("lexicon", "--verb", "like", "-o", tmp_path / "like.pdf", ok=False)
+    assert "write an .html page" in outcome.err
 
 
 def test_refuses_what_cannot_be_saved(lexicon, tmp_path):

@@ -4,16 +4,20 @@ import json
 
 import pandas as pd
 
+from factive.errors import FactiveError
 from factive.files import PathLike, guard_output, write_text
 from factive.grammar import add_sentences
+from factive.grammar.verbs import inflect
 from factive.lexicon.acceptability import ACCEPTABLE
 from factive.lexicon.cells import CELLS, COMPONENTS, PAIR, pool_cells
 from factive.lexicon.profiles import COMPONENT_WORDS, PROPERTIES, verb_profiles
 from factive.report.page import CREDIT, render
-from factive.report.style import COLORS, NAMES, RULE, TEMPLATE
+from factive.report.style import COLORS, NAMES, RULE, TEMPLATE, corner_note
 from factive.report.verbs import (
     LANDMARKS,
+    SOURCE,
     cell_title,
+    from_lexicon,
     line_names,
     plot_verbs,
     usual_frames_first,
@@ -25,6 +29,10 @@ _COLORED = ("factive", "negraising", "implicative", "veridical", "antiveridical"
 
 def write_explorer(lexicon: pd.DataFrame, path: PathLike, *, force: bool = False) -> None:
     """Write the lexicon, or some of its rows, as one page that opens offline."""
+    if not from_lexicon(lexicon):
+        raise FactiveError(
+            "This page is for rows of the lexicon. For a study's scores, use `factive report`."
+        )
     guard_output(path, force=force)
     figure = plot_verbs(lexicon)
     pairs = usual_frames_first(verb_profiles(lexicon)).reset_index(drop=True)
@@ -39,6 +47,7 @@ def write_explorer(lexicon: pd.DataFrame, path: PathLike, *, force: bool = False
     data = {
         "pairs": _records(pairs),
         "lines": lines.get_indexer(pd.Index(line_names(pairs))).tolist(),
+        "pasts": {verb: _past(verb) for verb in pairs["verb"].unique()},
         "items": _records(items[["pair", "cell", "low", "high", "n", "antecedent", "consequent"]]),
         "figure": json.loads(figure.to_json()),
         "cells": cells,
@@ -51,6 +60,7 @@ def write_explorer(lexicon: pd.DataFrame, path: PathLike, *, force: bool = False
         "acceptable": ACCEPTABLE,
         "template": TEMPLATE,
         "names": NAMES,
+        "source": corner_note(SOURCE, "left"),
     }
     html = render(
         "explorer.html",
@@ -66,6 +76,12 @@ def write_explorer(lexicon: pd.DataFrame, path: PathLike, *, force: bool = False
         data=data,
     )
     write_text(path, html)
+
+
+def _past(verb: str) -> str:
+    """So that a search for *liked* or *found out* finds its verb."""
+    head, *particles = verb.split("_")
+    return " ".join([inflect(head).past, *particles])
 
 
 def _records(table: pd.DataFrame) -> object:

@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 from factive.report.labels import place_labels
 from factive.report.panels import Panels, Range, hover_text
-from factive.report.style import GRID, INK, NAMES, RULE, WIDTH, add_note, plain
+from factive.report.style import GRID, INK, NAMES, RULE, WIDTH, corner_note, plain
 
 UNIT: Range = (-0.03, 1.03)
 MOST_POINTS = 10_000  # a browser draws no more than this in good time
@@ -71,13 +71,13 @@ def scatter(
         ranges = [_span(spanned[[x, y] if diagonal else [axis]]) for axis in (x, y)]
         panels.set_ranges(axes, *ranges, shared=same_axes)
         if diagonal:
-            panels.guide(*ranges, axes)
+            panels.guide(ranges[0], ranges[1], axes)
         if named:
             points = rows[[x, y]].set_axis(rows[label])
             _name_points(panels, axes, points, ranges, named, diagonal)
     panels.name_axes(x_title or x, y_title or y)
     if thinned:
-        add_note(panels.figure, f"a sample of {MOST_POINTS:,} points", "left")
+        panels.figure.add_annotation(corner_note(f"a sample of {MOST_POINTS:,} points", "left"))
     return panels.figure
 
 
@@ -229,7 +229,7 @@ def _shortened(name: str) -> str:
 
 def _numbers(values: pd.Series) -> NDArray[np.object_]:
     """Numbers that reach the page as a plain list; Plotly would pack floats as binary."""
-    return values.round(4).to_numpy(dtype=object, na_value=None)
+    return np.where(values.isna(), np.array(None), values.round(4))
 
 
 def _span(values: pd.DataFrame) -> Range:
@@ -256,7 +256,7 @@ def _name_points(
         order, most = order[~points.index[order].duplicated()], named
     else:
         firsts = pd.Series(range(len(points)), points.index).groupby(level=0).first()
-        order, most = firsts.reindex(named).dropna().to_numpy(int), len(named)
+        order, most = np.array(firsts.reindex(list(named)).dropna(), int), len(named)
     names = [str(name).replace("_", " ") for name in points.index[order]]
     sides = place_labels(names, pixels[order], pixels, panels.size, most)
     x, y = values[order[list(sides)]].T

@@ -165,12 +165,14 @@ def _classes(findings: Findings) -> list[Block]:
     }
 
     def named(table: pd.DataFrame) -> pd.DataFrame:
-        return table.assign(verbs=pd.Categorical(table["verb_class"].map(names), names.values()))
+        return table.assign(verbs=pd.Categorical(table["verb_class"].map(names), [*names.values()]))
 
     cells = [cell for cell in CELLS if cell in summary]
     centres = named(summary).melt("verbs", cells, "cell", "mean score")
     stability = findings.stability.melt("k", ["mean", "weakest"], "classes", "Jaccard index")
-    table = summary[["verb_class", "size", "stability", "examples"]]
+    table = summary[["verb_class", "size", "stability"]].assign(
+        examples=spoken(summary["examples"])
+    )
     return [
         Chart(
             scatter(
@@ -195,6 +197,7 @@ def _classes(findings: Findings) -> list[Block]:
                 "cell",
                 interval=None,
                 panel="verbs",
+                across=5,
                 guide=0.5,
                 x_range=UNIT,
             ),
@@ -207,7 +210,6 @@ def _classes(findings: Findings) -> list[Block]:
                 "k",
                 "Jaccard index",
                 color="classes",
-                width=HALF_WIDTH,
                 x_title="number of classes",
             ),
             "Stability under resampling",

@@ -17,12 +17,12 @@ from plotly.offline import get_plotlyjs
 
 import factive
 from factive.files import GENERATOR_TAG, PathLike, write_text
-from factive.report.style import HALF_WIDTH, PNG_SCALE, format_cells, mark_simulated
+from factive.report.style import HALF_WIDTH, PNG_SCALE, SIMULATED, format_cells
 
 # A page stays quick to open however long a table is; the CSV files hold the rest.
 MOST_TABLE_ROWS = 2_000
 # A figure of dots shows so many lines at a time, and a box that finds the others.
-MOST_LINES = 40
+MOST_LINES = 50
 CREDIT = (
     "Scores from the lexicon are computed from the ratings of the MegaAttitude project "
     "(megaattitude.io): MegaVeridicality (White, Rudinger, Rawlins and Van Durme), MegaNegRaising "
@@ -91,7 +91,10 @@ def write_page(
     """Write a page that makes no request. `simulated` adds a banner and marks every figure."""
 
     def figure_data(figure: go.Figure) -> Any:
-        return json.loads((mark_simulated(figure) if simulated else figure).to_json())
+        data = json.loads(figure.to_json())
+        if simulated:
+            data["layout"].setdefault("annotations", []).append(SIMULATED)
+        return data
 
     html = render(
         "sections.html",

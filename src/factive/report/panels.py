@@ -1,5 +1,6 @@
 """A figure of panels with common axes, and the series of a table that go in each."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from textwrap import wrap
@@ -25,27 +26,30 @@ class Series:
 
     rows: pd.DataFrame
     position: int
+    """Among the colours present."""
+    look: int
+    """Among the column's categories, so that a category looks the same in every figure."""
     trace: dict[str, Any]
 
     @property
     def color(self) -> str:
-        return COLORS[self.position % len(COLORS)]
+        return COLORS[self.look % len(COLORS)]
 
     @property
     def symbol(self) -> str:
-        return SYMBOLS[self.position % len(SYMBOLS)]
+        return SYMBOLS[self.look % len(SYMBOLS)]
 
 
 class Panels:
-    """One panel for each value of the column `panel`, `across` to a row, each `height` high."""
+    """One panel for each value of the column `panel`, up to `across` a row, each `height` high."""
 
     def __init__(
         self, table: pd.DataFrame, panel: str | None, across: int, height: int, width: int = WIDTH
     ) -> None:
         self.table, self.tables = table, _split(table, panel)
         count = max(len(self.tables), 1)
-        self.across = count if count <= across else 2 if count == 4 else across
-        self.down = -(-count // self.across)
+        self.down = math.ceil(count / across)
+        self.across = math.ceil(count / self.down)
         step_x = (width - _MARGINS + _GAP_ACROSS) / self.across
         step_y = height + _GAP_DOWN
         self.size = (step_x - _GAP_ACROSS, height)
@@ -87,6 +91,9 @@ class Panels:
     def series(self, color: str | None) -> Iterator[Series]:
         """Each panel's rows by the column `color`, which gets a legend."""
         names = list(_split(self.table, color))
+        looks = names
+        if color and isinstance(dtype := self.table[color].dtype, pd.CategoricalDtype):
+            looks = [*map(str, dtype.categories), *names]
         if color:
             self.figure.layout.showlegend = True
             self._make_room_above()
@@ -97,7 +104,7 @@ class Panels:
                 legend = {"legendgroup": str(position), "legendrank": position}
                 trace = {"name": plain(name), "showlegend": name not in seen, **legend, **axes}
                 seen.add(name)
-                yield Series(part, position, trace)
+                yield Series(part, position, looks.index(name), trace)
 
     def set_ranges(self, axes: dict[str, str], x: Range, y: Range, *, shared: bool) -> None:
         """Set one panel's ranges. A y axis that is not `shared` shows its own numbers."""

@@ -24,9 +24,10 @@ class Scores:
     """A scores table, with whatever its columns say about the items."""
 
     def __init__(self, scores: pd.DataFrame) -> None:
+        scores = scores.rename(columns=str)
         self.keys = item_keys(scores)
         self.has_verb = self.keys["verb"] != ""
-        own = [n for n in scores if n not in KNOWN_COLUMNS and not str(n).startswith("true_")]
+        own = [n for n in scores.columns if n not in KNOWN_COLUMNS and not n.startswith("true_")]
         columns = ["item", *ITEM_COLUMNS, *own[:MOST_OWN_COLUMNS]]
         texts = scores.reindex(columns=columns).astype(object).fillna("").astype(str)
         used = [name for name in columns if texts[name].ne("").any()]
@@ -41,7 +42,8 @@ class Scores:
 
     def table(self) -> Table:
         """Every item with its score."""
-        rows = self.rows.sort_values(["verb", *self.description])
+        rows = self.rows.sort_values(self.description)
+        rows = rows.loc[self.keys["verb"][rows.index].sort_values(kind="stable").index]
         caption = Markup("<code>factive normalize</code> writes them all, with all their columns.")
         return Table(rows[[*self.description, "n", "score", "low", "high"]], "Every item", caption)
 
@@ -64,7 +66,7 @@ class Scores:
         rows = self.rows.loc[keys.index]
         rows = rows.assign(
             line=_line_names(keys.assign(verb=rows["verb"]), details),
-            negation=pd.Categorical.from_codes(rank, _CONFIGURATIONS),
+            negation=pd.Categorical.from_codes(rank, pd.Index(_CONFIGURATIONS)),
             inference=pd.Categorical(question),
         )
         # A few verbs go by their score in the first panel, so that a pattern shows.

@@ -100,19 +100,24 @@ def _overview(cleaning: Cleaning) -> list[Block]:
 
 def _participants(cleaning: Cleaning) -> list[Block]:
     people = cleaning.participants
-    outcome = pd.Categorical.from_codes(people["excluded"].astype(int), ["kept", "excluded"])
+    people = people.assign(rank=people["agreement"].rank(method="first"))
+    outcome = pd.Categorical.from_codes(
+        people["excluded"].astype(int), pd.Index(["kept", "excluded"])
+    )
     blocks: list[Block] = []
     if people["agreement"].notna().any():
-        x = "seconds" if people["seconds"].notna().any() else "n"
+        x = "seconds" if people["seconds"].notna().any() else "rank"
         figure = scatter(
             people.assign(outcome=outcome),
             x,
             "agreement",
             label="participant",
-            hover=["list", "checks_failed"],
+            hover=["list", "n", "checks_failed"],
             color="outcome",
             height=260,
-            x_title="median seconds a response" if x == "seconds" else "ratings given",
+            x_title="median seconds a response"
+            if x == "seconds"
+            else "participants, by their agreement",
             y_title="correlation with the others",
         )
         missing = people[[x, "agreement"]].isna().any(axis="columns").sum()
@@ -137,7 +142,7 @@ def _agreement(cleaning: Cleaning, fit: Normalization, scores: Scores) -> list[B
     items = scores.rows.assign(agreement=measures["agreement"], flagged=measures["flagged"])
     if items["agreement"].isna().all():
         return ["Agreement needs several ratings of several items."]
-    raters = pd.Categorical.from_codes(items["flagged"].astype(int), ["usual", "flagged"])
+    raters = pd.Categorical.from_codes(items["flagged"].astype(int), pd.Index(["usual", "flagged"]))
     by_item = scatter(
         items.assign(raters=raters),
         "score",

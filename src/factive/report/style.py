@@ -3,7 +3,6 @@
 from typing import Any
 
 import pandas as pd
-import plotly.graph_objects as go
 
 # After Okabe and Ito: told apart with any colour vision. The symbols survive printing in grey.
 COLORS = ("#1f6fb2", "#d95f02", "#12936f", "#b5569a", "#c99700", "#56b4e9", "#5b4ba0", "#6b7280")
@@ -76,22 +75,11 @@ def format_cells(column: pd.Series, digits: int = 2) -> list[str]:
     return ["" if missing else cell for cell, missing in zip(cells, column.isna(), strict=True)]
 
 
-def add_note(figure: go.Figure, text: str, side: str, color: str = MUTED) -> go.Figure:
-    """Write in a bottom corner of a figure, where the words stay when it is saved."""
-    return figure.add_annotation(
-        text=text,
-        font={"size": 12, "color": color},
-        showarrow=False,
-        xref="paper",
-        x=int(side == "right"),
-        xanchor=side,
-        yref="paper",
-        y=0,
-        yanchor="top",
-        yshift=-44,
-    )
+def corner_note(text: str, side: str, color: str = MUTED) -> dict[str, Any]:
+    """An annotation in a bottom corner of a figure, where the words stay when it is saved."""
+    across = {"xref": "paper", "x": int(side == "right"), "xanchor": side}
+    down = {"yref": "paper", "y": 0, "yanchor": "top", "yshift": -46}
+    return {"text": text, "font": {"size": 12, "color": color}, "showarrow": False} | across | down
 
 
-def mark_simulated(figure: go.Figure) -> go.Figure:
-    """A copy of a figure that says it is simulated."""
-    return add_note(go.Figure(figure), "<b>SIMULATED DATA</b>", "right", "#b3261e")
+SIMULATED = corner_note("<b>SIMULATED DATA</b>", "right", "#b3261e")

@@ -10,8 +10,9 @@ from factive.errors import FactiveError
 from factive.files import PathLike, guard_output, replacing
 from factive.lexicon.cells import CELLS, PAIR, pool_cells
 from factive.lexicon.profiles import verb_profiles
+from factive.ratings.judgments import is_simulated
 from factive.report.figures import UNIT, dots, scatter
-from factive.report.style import PNG_SCALE, add_note, plain
+from factive.report.style import PNG_SCALE, SIMULATED, corner_note, plain
 
 FIGURE_FORMATS = ("svg", "pdf", "png")
 MOST_LINES_SAVED = 300
@@ -24,6 +25,16 @@ LANDMARKS = (
     *("surprise", "manage", "want", "fail", "refuse", "expect", "discover", "complain", "dream"),
     *("imagine", "admit", "annoy", "please", "suspect", "lie", "resent", "insist", "tell"),
 )
+SOURCE = "Ratings: MegaAttitude."
+# What a high score says, under each panel.
+_CLAIMS = {
+    "veridicality": "the clause is true",
+    "negraising": "negation goes inside",
+    "belief": "subject believes it",
+    "desire": "subject wants it",
+    "object_belief": "object believes it",
+    "object_desire": "object wants it",
+}
 POLARITY_WORDS = {"positive": "plain verb", "negative": "negated verb"}
 
 
@@ -45,22 +56,34 @@ def usual_frames_first(pairs: pd.DataFrame) -> pd.DataFrame:
     return pairs.iloc[(-pairs["acceptability"].fillna(0) - 0.2 * finite).argsort(kind="stable")]
 
 
-def plot_verbs(lexicon: pd.DataFrame) -> go.Figure:
-    """A line for each verb and frame of the lexicon's rows, with its scores and their intervals.
+def from_lexicon(table: pd.DataFrame) -> bool:
+    """Whether scores are the lexicon's, which alone come with their raw means, or a study's."""
+    return {"polarity", "mean", "sd"} <= set(table)
 
-    There is a panel for each inference, and a colour for the plain and the negated verb. The
-    verbs keep their order.
+
+def plot_verbs(lexicon: pd.DataFrame, *, sort: bool = True) -> go.Figure:
+    """A line for each verb and frame of the lexicon's rows or a study's scores, with intervals.
+
+    There is a panel for each inference, and a colour for the plain and the negated verb. In each
+    frame the verbs go by their scores in the first panel, or without `sort` keep their order.
     """
-    if lexicon.empty:
+    cells = pool_cells(lexicon)
+    cells = lexicon[PAIR].drop_duplicates().merge(cells)
+    if cells.empty:
         raise FactiveError("There are no verbs to draw. Loosen the filter.")
-    cells = lexicon[PAIR].drop_duplicates().merge(pool_cells(lexicon))
-    questions = pd.Series({cell: cell_title(cell).partition(",")[0] for cell in CELLS})
+    questions = cells["cell"].str.replace("_(positive|negative)", "", regex=True)
+    asked = [name for name in _CLAIMS if questions.eq(name).any()]
+    cells = cells.assign(
+        line=line_names(cells),
+        question=pd.Categorical(questions.map(cell_title), list(map(cell_title, asked))),
+        polarity=pd.Categorical(cells["polarity"].map(POLARITY_WORDS), [*POLARITY_WORDS.values()]),
+        order=-cells["score"].where(questions == asked[0]),
+    )
+    if sort:
+        cells["order"] = cells.groupby(PAIR)["order"].transform("mean")
+        cells = cells.sort_values(["frame", "order", "verb"])
     figure = dots(
-        cells.assign(
-            line=line_names(cells),
-            question=pd.Categorical(cells["cell"].map(questions), questions.unique()),
-            polarity=pd.Categorical(cells["polarity"].map(POLARITY_WORDS), POLARITY_WORDS.values()),
-        ),
+        cells,
         "score",
         "line",
         color="polarity",
@@ -68,13 +91,17 @@ def plot_verbs(lexicon: pd.DataFrame) -> go.Figure:
         across=6,
         guide=0.5,
         x_range=UNIT,
-        x_title="likelihood",
     )
+    for number, name in enumerate(asked, start=1):
+        figure.layout[f"xaxis{number}"].title.update(text=_CLAIMS[name], font_size=12)
     frames = cells["frame"].unique()
-    note = "Bars are 95% intervals. Ratings: MegaAttitude."
-    return add_note(
-        figure, f"Frame: {plain(frames[0])}. {note}" if len(frames) == 1 else note, "left"
-    )
+    frame = f"Frame: {plain(frames[0])}. " if len(frames) == 1 else ""
+    return _with_source(figure, lexicon, f"{frame}Rated likelihood, with 95% intervals. ")
+
+
+def _with_source(figure: go.Figure, scores: pd.DataFrame, note: str = "") -> go.Figure:
+    figure.add_annotation(corner_note(note + SOURCE * from_lexicon(scores), "left"))
+    return figure.add_annotation(SIMULATED) if is_simulated(scores) else figure
 
 
 def line_names(pairs: pd.DataFrame) -> pd.Series:
@@ -102,15 +129,16 @@ def plot_map(
         raise FactiveError(f"None of these verbs is rated for both {x} and {y}. Choose others.")
     if named is None:
         named = LANDMARKS if len(points) > _FEW_POINTS else len(points)
-    return scatter(
+    figure = scatter(
         points, x, y, hover=["frame"], named=named, x_title=cell_title(x), y_title=cell_title(y)
     )
+    return _with_source(figure, lexicon)
 
 
 def save_figure(figure: go.Figure, path: PathLike, *, force: bool = False) -> None:
     """Save a figure as SVG, PDF or PNG, by the name's ending. This needs Chrome or Chromium."""
     import kaleido
-    from kaleido.errors import ChromeNotFoundError
+    from kaleido.errors import BrowserClosedError, BrowserFailedError, ChromeNotFoundError
 
     kind = Path(path).suffix.lower().removeprefix(".")
     if kind not in FIGURE_FORMATS:
@@ -130,10 +158,10 @@ def save_figure(figure: go.Figure, path: PathLike, *, force: bool = False) -> No
             opts=options | {"scale": PNG_SCALE if kind == "png" else 1},
             kopts={"mathjax": False},
         )
-    except ChromeNotFoundError as error:
+    except (BrowserClosedError, BrowserFailedError, ChromeNotFoundError) as error:
         raise FactiveError(
-            "Saving a figure needs Chrome or Chromium, and none was found. Install one, or write "
-            "an .html page and use the buttons above its figures."
+            "Saving a figure needs Chrome or Chromium, and none would start. Install one, name "
+            "it in BROWSER_PATH, or write an .html page and use the buttons above its figures."
         ) from error
     with replacing(path) as scratch:
         scratch.write_bytes(image)

@@ -52,7 +52,7 @@ def simulate(
     habit = np.where(random.random(count) < 1 / 3, random.random(count), np.nan)[person]
     population = load_population()
 
-    def answers(scores: Floats, questions: pd.Series) -> object:
+    def answers(scores: Floats, questions: pd.Series) -> np.ndarray:
         unit = np.empty(len(rows))
         for question, spread in population.items():
             asked = (questions == question).to_numpy()

@@ -10,7 +10,7 @@ function fitsFilters() {
   const wanted = [...filters.querySelectorAll("select")]
     .filter((select) => select.value)
     .map((select) => [select.dataset.column ?? select.selectedOptions[0].dataset.column, select.value]);
-  return (pair) => matches(pair.name) && pair.acceptability >= least && wanted.every(([column, word]) => pair[column] === word);
+  return (pair) => (matches(pair.name) || matches(lexicon.pasts[pair.verb])) && pair.acceptability >= least && wanted.every(([column, word]) => pair[column] === word);
 }
 
 const sorted = () => [...view.selection].sort((a, b) => compare(a[view.sort], b[view.sort], view.direction));
@@ -99,7 +99,7 @@ async function applyFilters() {
   const { selection } = view;
   keepMapFilled(selection);
   const typed = find("#search").value.trim().toLowerCase().replaceAll("_", " ");
-  const named = (name) => selection.find((pair) => pair.name === name);
+  const named = (name) => selection.find((pair) => [pair.name, lexicon.pasts[pair.verb]].includes(name));
   const kept = selection.includes(view.chosen) && view.chosen;
   view.chosen = named(typed) || kept || named("like") || selection[0] || view.chosen;
   showProfile(view.chosen, choose);

@@ -56,5 +56,5 @@ function drawMap(selection, chosen, zoom) {
   map.querySelector("figcaption").textContent =
     `A point is a verb in a frame; ${count(points.length)} of the ${count(selection.length)} are rated on both axes. ` +
     "Click one for its profile. Drag to zoom in and see more names, and double-click to go back.";
-  return draw(map, { data, layout: { ...MAP, template: lexicon.template, showlegend: true, margin: { t: 40 }, xaxis, yaxis } });
+  return draw(map, { data, layout: { ...MAP, template: lexicon.template, showlegend: true, margin: { t: 40 }, annotations: [lexicon.source], xaxis, yaxis } });
 }

@@ -16,7 +16,7 @@ async function draw(figure, { data, layout }) {
   const longestName = Math.max(0, ...(layout.yaxis.ticktext ?? []).map((name) => name.length));
   plot.dataset.width = width;
   plot.style.maxWidth = `${width}px`;
-  plot.style.minWidth = `${Math.min(width, 100 + 6 * longestName + (longestName ? 110 : 200) * across)}px`;
+  plot.style.minWidth = `${Math.min(width, 100 + 6 * longestName + (longestName ? 95 : 200) * across)}px`;
   plot.style.height = `${layout.height}px`;
   await Plotly.react(plot, data, structuredClone(flexible), PLOT_CONFIG);
   // A legend that wraps takes more room than the layout left for its one line.

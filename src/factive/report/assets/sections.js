@@ -2,14 +2,21 @@
 function drawSearchable(figure, stored) {
   const names = stored.layout.meta.lines;
   const box = figure.querySelector(".find");
+  let most = MOST_LINES;
   const update = () => {
     const matches = matcher(box.querySelector("input").value);
-    const shown = [...names.keys()].filter((line) => matches(names[line])).slice(0, MOST_LINES);
+    const found = [...names.keys()].filter((line) => matches(names[line]));
+    const shown = found.slice(0, most);
+    box.querySelector("button").hidden = shown.length === found.length;
     box.querySelector("output").value = `${shown.length} of ${count(names.length)} shown`;
     return draw(figure, pickLines(stored, shown));
   };
   box.hidden = false;
   box.addEventListener("input", update);
+  box.querySelector("button").addEventListener("click", () => {
+    most += MOST_LINES;
+    update();
+  });
   return update();
 }
 
