@@ -34,10 +34,13 @@ def share_of_lists(ratings: Ratings, shifts: Floats) -> float:
     """The share of the mean shift of an item's raters that they owe to their list.
 
     People's own shifts are independent, so what two raters of one item have in common is not theirs.
+    It counts as far as it exceeds its standard error.
     """
     own = (shifts - shifts.mean())[ratings.participant]
     variance = np.mean((ratings.by_item(own) / ratings.by_item())[ratings.item] ** 2)
-    return float(np.clip(_across_raters(ratings, own, own) / (variance + 1e-12), 0, 1))
+    by_chance = 1 - _across_raters(ratings, own, own) / (variance + 1e-12)
+    lists = len(shifts) / ratings.by_item().mean()
+    return float(np.clip(1 - by_chance * (1 + np.sqrt(2 / lists)), 0, 1))
 
 
 def raters_variance(

@@ -11,7 +11,7 @@ GRID, FINE_GRID = np.sinh(_STEPS), np.sinh(_FINE_STEPS)
 
 _BUMP_WIDTH = 0.4
 BUMP_CENTRES = np.arange(-8, 9) * _BUMP_WIDTH
-_PULL_TO_LOGISTIC = 1.0  # the prior precision of each bump's height
+_PULL_TO_LOGISTIC = 5.0  # the prior precision of each bump's height
 
 
 def softmax(logs: Floats, axis: int = 1) -> tuple[Floats, Floats]:

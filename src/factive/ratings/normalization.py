@@ -24,6 +24,9 @@ from factive.ratings.posterior import ordinal_scores
 from factive.ratings.scales import Scale
 from factive.tables import write_table
 
+MIN_ITEMS = 5
+MIN_SPARE_RATINGS = 15  # beyond one for each item and one for each participant
+
 METHODS: dict[str, Callable[[Ratings], Estimates]] = {
     "auto": ordinal_scores,
     "ordinal": ordinal_scores,
@@ -102,12 +105,13 @@ def fit_ratings(
         "unanswered": (~rated).sum(),
     }
     notes = [f"Left out {n:,} rows that are {why}." for why, n in left_out.items() if n]
-    if method != "mean" and (obstacle := _obstacle(ratings)):
-        if method != "auto":
-            raise FactiveError(f"--method {method} cannot be used: {obstacle}. Use --method mean.")
-        method = "mean"
-        notes.append(f"The scores are plain means, because {obstacle}.")
-    method = "ordinal" if method == "auto" else method
+    obstacle = _obstacle(ratings)
+    if method == "auto":
+        reason = obstacle or (_is_tiny(ratings) and "there are too few ratings for a model")
+        method = "mean" if reason else "ordinal"
+        notes += [f"The scores are plain means, because {reason}."] if reason else []
+    elif obstacle and method != "mean":
+        raise FactiveError(f"--method {method} cannot be used: {obstacle}. Use --method mean.")
     estimates = METHODS[method](ratings)
     scores = _scores_table(ratings, estimates, table)
     participants = _participants_table(ratings, estimates.score).assign(**estimates.parameters)
@@ -118,13 +122,18 @@ def fit_ratings(
 
 def _obstacle(ratings: Ratings) -> str | None:
     """Why the items cannot be told apart from the participants' habits, if they cannot."""
-    if np.ptp(ratings.value) == 0:
+    if np.ptp(ratings.value) < 1e-3:
         return "all answers are the same"
     if ratings.by_item().max() < 1.5:
         return "no item was rated by two participants"
     if ratings.by_participant().max() < 1.5:
         return "nobody rated two items"
     return None
+
+
+def _is_tiny(ratings: Ratings) -> bool:
+    items, people = len(ratings.items), len(ratings.participants)
+    return items < MIN_ITEMS or ratings.weight.sum() - items - people < MIN_SPARE_RATINGS
 
 
 def _scores_table(ratings: Ratings, estimates: Estimates, table: pd.DataFrame) -> pd.DataFrame:

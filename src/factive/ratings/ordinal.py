@@ -25,6 +25,9 @@ from factive.ratings.judgments import Codes, Floats, Ratings
 SLIDER_POSITIONS = np.array([0, 2, 10, 20, 30, 40, 48, 50, 52, 60, 70, 80, 90, 98, 100]) / 100
 PRIOR_PARTICIPANTS = 10  # the weight of the default Σ against the study's participants
 PRIOR_ITEMS = 3  # widens the spread of few items, which would else often be estimated as none
+LEAST_NOISE = 0.1  # as a share of the responses' variance
+LAPSES = 0.002
+MAX_TYPICAL_A = 10  # steeper curves than this fall between the grid's points
 MAX_STEP = 1.5
 BLOCK = 256  # participants at a time, which keeps the work in the processor's cache
 
@@ -32,8 +35,8 @@ BLOCK = 256  # participants at a time, which keeps the work in the processor's c
 class Parameters(NamedTuple):
     habits: Floats
     """A row for each participant: b for each position, then a."""
-    root: Floats
-    """The Cholesky factor of Σ."""
+    covariance: Floats
+    """Σ."""
     heights: Floats
     """The shape of the density of θ."""
 
@@ -48,6 +51,8 @@ class Model:
     """The same, standardized."""
     counts: Floats
     """Participants × positions. A response between two positions is shared between them."""
+    added: Floats
+    """The variance that each participant's counts have beyond their responses', summed."""
     rated: csr_array
     """Items × participants: 1 where there is a rating."""
     responses: csr_array
@@ -58,7 +63,7 @@ class Model:
     @classmethod
     def of(cls, ratings: Ratings) -> "Model":
         y, who, weight = ratings.value, ratings.participant, ratings.weight
-        positions = np.unique(y)
+        positions = np.unique(y.round(4))
         if len(positions) > len(SLIDER_POSITIONS):
             positions = y.min() + np.ptp(y) * SLIDER_POSITIONS
         place = np.interp(y, positions, np.arange(len(positions))).round(6)
@@ -68,13 +73,21 @@ class Model:
         np.add.at(counts, (who, below), weight * (below + 1 - place))
         np.add.at(counts, (who, below + 1), weight * (place - below))
         used = counts.any(axis=0)
+        positions, counts = positions[used], counts[:, used] @ _blur(ratings, positions[used])
+        # A trace of answering at random keeps the fit finite where all agree on every item.
+        centre, at_random = np.average(y, weights=weight), counts.sum(axis=0) / counts.sum()
+        counts += LAPSES * (np.outer(counts.sum(axis=1), at_random) - counts)
+        y = y + LAPSES * (centre - y)
+        # At a ceiling the sd is tiny, and would make the rare answer look enormous.
+        unit = max(y.std(), np.ptp(y) / 5)
         tilts, tilt_of_item = np.unique(list_leanings(ratings).round(2), return_inverse=True)
         return cls(
-            positions[used],
-            (positions[used] - y.mean()) / y.std(),
-            counts[:, used],
+            positions,
+            (positions - centre) / unit,
+            counts,
+            counts @ positions**2 - ratings.by_participant(y**2),
             csr_array((weight, (ratings.item, who))),
-            csr_array((weight * (y - y.mean()) / y.std(), (ratings.item, who))),
+            csr_array((weight * (y - centre) / unit, (ratings.item, who))),
             tilts,
             tilt_of_item,
         )
@@ -84,7 +97,7 @@ class Model:
         liking = np.log(self.counts.mean(axis=0)) - self.x**2 / 4
         start = Parameters(
             np.tile([*liking - liking.mean(), 1], (len(self.counts), 1)),
-            np.linalg.cholesky(self._default_covariance(1)),
+            self._default_covariance(1),
             np.zeros(len(BUMP_CENTRES)),
         )
         return converge(self._step, start)
@@ -127,18 +140,18 @@ class Model:
         found, items = posterior.sum(axis=0), len(posterior)
         mean = found @ GRID / items
         spread = np.sqrt(found @ (GRID - mean) ** 2 * (items + PRIOR_ITEMS)) / items
+        spread = min(spread, MAX_TYPICAL_A / np.sqrt(np.mean(habits[:, -1] ** 2)))
         change = np.eye(len(covariance))
         change[:, -1] = [*mean * self.x, spread]
         habits = habits @ change.T
         habits[:, :-1] -= habits[:, :-1].mean(axis=1, keepdims=True)
         expected = np.bincount(self.tilt_of_item) @ softmax(prior)[0]
         heights = improve_heights(now.heights, expected, found, (GRID - mean) / spread)
-        root = np.linalg.cholesky(change @ covariance @ change.T)
-        return Parameters(habits, root, heights), posterior @ curve
+        return Parameters(habits, change @ covariance @ change.T, heights), posterior @ curve
 
     def _improve_habits(self, now: Parameters, posterior: Floats) -> tuple[Floats, Floats, Floats]:
         """One Newton step for each participant. Also Σ, and the mean response at each θ."""
-        precision = np.linalg.pinv(now.root @ now.root.T)
+        precision = np.linalg.inv(now.covariance)
         exposure = self.rated.T @ posterior
         gradient = np.column_stack([self.counts, self.responses.T @ (posterior @ GRID)])
         gradient -= (now.habits - now.habits.mean(axis=0)) @ precision
@@ -161,11 +174,29 @@ class Model:
         x = self.x
         ways = np.array(
             [
-                *0.5 * np.eye(len(x), len(x) + 1),
+                *0.35 * np.eye(len(x), len(x) + 1),
                 [*0.5 * x, 0],
                 [*0.35 * x**2, 0],
-                [*0 * x, 0.45],
+                [*0 * x, 0.25],
                 [*-0.15 * typical_a * x**2, 0.3 * typical_a],
             ]
         )
         return np.asarray(ways.T @ ways)
+
+
+def _blur(ratings: Ratings, positions: Floats) -> Floats:
+    """Chances of moving between positions that bring the noise up to the least, and keep means.
+
+    Where people hardly disagree, a would else grow until the grid is too coarse for it.
+    """
+    y = ratings.value
+    y = y - (ratings.by_item(y) / ratings.by_item())[ratings.item]
+    y -= (ratings.by_participant(y) / ratings.by_participant())[ratings.participant]
+    variance = max(LEAST_NOISE * ratings.value.var() - y.var() / 2, 0)
+    gaps, inner = np.diff(positions), np.arange(1, len(positions) - 1)
+    rates = np.zeros((len(positions), len(positions)))
+    rates[inner, inner - 1] = variance / gaps[:-1] / (gaps[:-1] + gaps[1:])
+    rates[inner, inner + 1] = variance / gaps[1:] / (gaps[:-1] + gaps[1:])
+    rates -= np.diag(rates.sum(axis=1))
+    moves = int(-2 * rates.min()) + 16
+    return np.linalg.matrix_power(np.eye(len(positions)) + rates / moves, moves)

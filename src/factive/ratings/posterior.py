@@ -9,6 +9,8 @@ from factive.ratings.judgments import Floats, Ratings
 from factive.ratings.ordinal import Model, Parameters
 
 BLOCK = 1024  # items at a time
+LEAST_DISPERSION = 0.05
+MIDDLE_HALF_COST = 1.2  # the variance of the mean of a sample's middle half, over that of its mean
 
 
 def ordinal_scores(ratings: Ratings) -> Estimates:
@@ -25,10 +27,12 @@ def ordinal_scores(ratings: Ratings) -> Estimates:
     quarter = len(curves) // 4
     typical = np.sort(curves, axis=0)[quarter : len(curves) - quarter].mean(axis=0)
 
-    # Sharing a response between two positions adds variance that the response does not have.
-    y, a = ratings.value, fit.habits[:, -1]
-    added = model.counts @ model.positions**2 - ratings.by_participant(y**2)
-    likelihood /= max(1 - a**2 @ added / (a**2 @ noise), 0.05)
+    a = fit.habits[:, -1]
+    # Take back the variance that the fit added, also where it went into doubt about θ.
+    added = a**2 @ model.added / (a**2 @ noise + 1e-12) / (1 - len(posterior) / len(ratings.value))
+    dispersion = max(1 - added, LEAST_DISPERSION)
+    likelihood /= dispersion
+    unknown *= dispersion
     score, variance, low, high, latent = _summarize(model, fit, likelihood, typical)
 
     # What lists differ by, the model may have put down to their raters. Give it back.
@@ -39,7 +43,10 @@ def ordinal_scores(ratings: Ratings) -> Estimates:
     of_raters = raters_variance(
         ratings, between, posterior @ unknown, of_items, share * np.mean(theirs**2)
     )
-    extra = of_raters * (score.var() / (of_items + 1e-12)) ** 2 + between / len(curves)
+    extra = of_raters * (score.var() / (of_items + 1e-12)) ** 2
+    extra += MIDDLE_HALF_COST * between / len(curves)
+    # Where people's curves are skewed, what is typical is itself in doubt.
+    extra += posterior @ (typical - curves.mean(axis=0)) ** 2 / 3
     below, above = (np.sqrt((end - score) ** 2 + Z_95**2 * extra) for end in (low, high))
     score += share * theirs
     score, low, high = np.clip([score, score - below, score + above], 0, 1)
@@ -48,7 +55,7 @@ def ordinal_scores(ratings: Ratings) -> Estimates:
 
 def _participants(model: Model, fit: Parameters, exposure: Floats) -> tuple[Floats, Floats, Floats]:
     """Each one's expected response at each θ; its mean posterior variance; their summed noise."""
-    precision = np.linalg.pinv(fit.root @ fit.root.T)
+    precision = np.linalg.inv(fit.covariance)
     curves, unknown, noise = np.empty_like(exposure), np.zeros(len(GRID)), np.empty(len(exposure))
     for block, chances, _ in model.answers(fit.habits):
         curves[block] = model.positions @ chances
