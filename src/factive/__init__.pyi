@@ -21,6 +21,7 @@ from .ratings.rules import Rules as Rules
 from .ratings.scales import Scale as Scale
 from .readers.megaattitude import read_megaattitude as read_megaattitude
 from .report.explorer import write_explorer as write_explorer
+from .readers.platforms.submissions import SeveralReadings as SeveralReadings
 from .report.study import report_judgments as report_judgments
 from .report.study import report_study as report_study
 from .report.verbs import plot_map as plot_map
@@ -32,6 +33,8 @@ from .study.folder import load_items as load_items
 from .study.folder import load_lists as load_lists
 from .study.design.lists import balance_table as balance_table
 from .study.design.lists import make_lists as make_lists
+from .study.imported_ids import write_mturk_review as write_mturk_review
+from .study.imports import import_results as import_results
 from .study.power import Forecast as Forecast
 from .study.power import forecast_power as forecast_power
 from .study.power import power_study as power_study

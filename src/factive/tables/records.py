@@ -8,20 +8,24 @@ from typing import TextIO
 from factive.errors import FactiveError
 from factive.tables import layout as layouts
 from factive.tables.cells import clean_cell
-from factive.tables.columns import column_key, name_columns
+from factive.tables.columns import column_key, missing_columns_error, name_columns
 
 
 def stream_records(
-    text: TextIO, source: str, marks: Sequence[str] = ()
+    text: TextIO, source: str, marks: Sequence[str] = (), known: Sequence[str] = ()
 ) -> Iterator[tuple[int, dict[str, str]]]:
     """Yield each row's first line and its cells by column name, for text opened with newline="".
 
     A row that holds all of `marks` is a header, so joined tables may order their columns anew.
+    Those columns and the `known` ones get that spelling, whatever their case and spacing.
     """
     start = text.read(layouts.SAMPLE_CHARACTERS) + text.readline()
     layout = layouts.find_layout(start, [*map(column_key, marks)], source)
     if not layout.header:
         raise layouts.empty_error(source)
+    if marks and not layout.has_keys:
+        raise missing_columns_error(f"{source}, line {layout.position + 1},", marks, layout.header)
+    spelling = {name: name for name in (*marks, *known)}
     last_line = ""
 
     def lines() -> Iterator[str]:
@@ -31,7 +35,7 @@ def stream_records(
         last_line = ""
 
     rows = layouts.split_rows(lines(), layout.separator)
-    header, names = layout.header, name_columns(layout.header, {})
+    header, names = layout.header, name_columns(layout.header, spelling)
     line = 1
     for position, row in enumerate(rows):
         first, line = line, rows.line_num + 1
@@ -42,7 +46,7 @@ def stream_records(
         if position <= layout.position or not any(cells) or cells == header:
             continue
         if marks and all(mark in cells for mark in marks):
-            header, names = cells, name_columns(cells, {})
+            header, names = cells, name_columns(cells, spelling)
         elif any(cells[len(names) :]):
             raise FactiveError(f"{source}, line {first}: {layouts.TOO_LONG}")
         elif (

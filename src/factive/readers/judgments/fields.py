@@ -1,0 +1,152 @@
+"""Describe the questions that were asked, and group those that form one task."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from factive.errors import listing
+from factive.readers.judgments.cells import NUMBER
+from factive.readers.platforms import names
+from factive.readers.platforms import submissions as widgets
+from factive.tables import coded
+
+MAX_LEVELS = 11
+
+
+@dataclass
+class Task:
+    """One field, or several of one item each, such as the columns of a questionnaire."""
+
+    fields: list[str]
+    widget: str
+    has_items: bool
+    """Whether one field was asked about several items."""
+    is_practice: bool
+    answers: Counter[str] = field(default_factory=Counter)
+
+    @property
+    def name(self) -> str:
+        return self.fields[0] if len(self.fields) == 1 else f"{self.fields[0]}..{self.fields[-1]}"
+
+    @property
+    def size(self) -> int:
+        return self.answers.total()
+
+    @property
+    def is_personal(self) -> bool:
+        return not self.has_items and any(
+            test(self.fields[0].rpartition(":")[2])
+            for test in (names.is_personal, names.is_platform_id, names.is_participant)
+        )
+
+    @cached_property
+    def scale(self) -> str:
+        """The kind of scale that the answers lie on, if any."""
+        numbers = {float(a): n for a, n in self.answers.items() if NUMBER.fullmatch(a)}
+        if sum(numbers.values()) < 0.8 * self.size or not numbers:
+            return "words" if 0 < len(self.answers) <= MAX_LEVELS else ""
+        reach = max(map(abs, numbers))
+        if all(number.is_integer() for number in numbers) and reach <= MAX_LEVELS:
+            return "levels"
+        return (
+            "unit" if reach <= 1 else "slider" if reach <= (1000 if self.has_items else 100) else ""
+        )
+
+    @property
+    def could_be_rating(self) -> bool:
+        """Answers on a scale, which vary, and are words only if the words come again."""
+        if self.widget in (widgets.GIVEN, widgets.SCALE, widgets.LIKERT):
+            return self.size > 0 and not self.is_personal
+        if self.scale == "words":
+            varies = 1 < len(self.answers) <= self.size / 1.5
+        else:
+            varies = len(self.answers) > 1 or (self.size < 3 and self.widget == widgets.CHOICE)
+        return bool(self.scale) and varies and not self.is_personal
+
+    @property
+    def looks_like_rating(self) -> bool:
+        if self.widget in (widgets.ASIDE, widgets.TEXT):
+            return self.could_be_rating and self.has_items and self.scale != "words"
+        return self.could_be_rating and not self.is_practice
+
+    def describe(self) -> str:
+        fields = f" in {len(self.fields):,} fields" if len(self.fields) > 1 else ""
+        samples = [
+            answer if NUMBER.fullmatch(answer) else repr(answer[:30])
+            for answer, _ in self.answers.most_common(6)
+        ]
+        return f"{self.name}: {self.size:,} answers{fields}, such as {listing(samples)}"
+
+
+def separate_fields(answers: pd.DataFrame, ratings: pd.Series) -> pd.Series:
+    """Name apart the uses of one field: numbers for some items, and words or asides for others."""
+    fields = answers["field"]
+    aside = coded.holds(answers["widget"], widgets.ASIDE.__eq__)
+    is_number = coded.holds(ratings, NUMBER.fullmatch)
+    is_word = coded.holds(ratings, bool) & ~is_number
+    is_word &= coded.holds(answers["widget"], widgets.GIVEN.__ne__)
+    codes = coded.codes_of(fields)
+    use = aside * _any_of(~aside, codes)
+    if is_number.any() and is_word.any():
+        items = coded.group_codes(fields, answers["item"])
+        has_number, has_word = _any_of(is_number, items), _any_of(is_word, items)
+        # A scale with words at its ends has both for one item, and stays whole.
+        is_whole = _any_of(has_number & has_word, codes) | ~_any_of(is_number, codes)
+        use = np.where(use, 1, 2 * (has_word & ~is_whole))
+    if not use.any():
+        return fields
+    suffixes = pd.Series(coded.encode(["", ":aside", ":words"], use.astype(np.int8)), fields.index)
+    return coded.derive(str.__add__, fields, suffixes)
+
+
+def _any_of(rows: coded.Flags, groups: coded.Codes) -> coded.Flags:
+    return np.asarray(np.bincount(groups, rows) > 0)[groups]
+
+
+def find_tasks(answers: pd.DataFrame, ratings: pd.Series) -> list[Task]:
+    """The tasks, the largest first."""
+    fields = answers["field"]
+
+    def distinct(*columns: pd.Series) -> tuple[list[list[str]], coded.Codes]:
+        groups = coded.group_codes(*columns)
+        rows = coded.firsts(groups)
+        return [column.iloc[rows].tolist() for column in columns], np.bincount(groups)
+
+    items = Counter(distinct(fields, answers["item"])[0][0])
+    uses = list(zip(*distinct(fields, answers["widget"], answers["kind"])[0], strict=True))
+    tested = {name for name, _, kind in uses if kind != "practice"}
+    tasks = {
+        name: Task([name], widget, items[name] > 1, name not in tested) for name, widget, _ in uses
+    }
+    cells, counts = distinct(fields, ratings)
+    for name, rating, count in zip(*cells, counts.tolist(), strict=True):
+        if rating:
+            tasks[name].answers[rating] = count
+    return sorted(_families(tasks.values()), key=lambda task: -task.size)
+
+
+def _families(tasks: Iterable[Task]) -> list[Task]:
+    found: list[Task] = []
+    families: dict[tuple[object, ...], list[Task]] = {}
+    for task in tasks:
+        if task.widget == widgets.GIVEN:
+            key: tuple[object, ...] = (task.widget,)
+        elif task.has_items or not task.scale or task.is_personal or task.widget == widgets.TEXT:
+            found.append(task)
+            continue
+        else:
+            key = task.widget, task.scale, task.is_practice
+        alike = families.setdefault(key, [])
+        by_words = "words" in key
+        family = next((f for f in alike if not by_words or f.answers.keys() & task.answers), None)
+        if family:
+            family.fields += task.fields
+            family.answers.update(task.answers)
+        else:
+            alike.append(task)
+            found.append(task)
+    return found

@@ -1,0 +1,178 @@
+"""What each jsPsych plugin records, and which item a trial shows."""
+
+import html
+import json
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+
+from factive.readers.platforms import names
+from factive.readers.platforms import submissions as widgets
+from factive.readers.platforms.json_stream import as_text
+from factive.readers.platforms.sources import Record, digest
+from factive.readers.platforms.submissions import Answer, Options, Submission, to_seconds
+from factive.tables.cells import MISSING
+
+# By the first of these words in a plugin's name.
+WIDGETS = {
+    "slider": widgets.SCALE,
+    "likert": widgets.LIKERT,
+    "button": widgets.BUTTON,
+    "keyboard": widgets.ASIDE,
+    "survey-text": widgets.TEXT,
+    "": widgets.CHOICE,
+}
+# `response` since version 6.3 or 7; the others before.
+RESPONSES = ("response", "responses", "button_pressed", "key_press")
+BUILT_IN = frozenset(
+    "trial_type trial_index time_elapsed internal_node_id plugin_version rt question_order "  # noqa: SIM905
+    "slider_start start_value view_history stimulus success timeout failed_images failed_audio "
+    "failed_video".split()
+).union(RESPONSES)
+TASKS = ("task", "trial_part", "test_part", "phase", "trial_name", "trial_tag", "screen")
+
+_DATA = re.compile(r"(?i)fill|target|critical|test|exp|main|trial|control|catch|attention|check")
+_INSTRUCTIONS = re.compile(r"(?i)\b(welcome|instructions?|consent|thank you|to (continue|begin))\b")
+_MEDIA = re.compile(r"""(?is)<(?:img|audio|video|source)\b[^<>]*?src=["']?([^"'\s<>]+)[^<>]*>""")
+_UNNAMED = re.compile(r"(P\d+_)?Q\d+")
+_KEYS = {code: chr(code).lower() for code in (32, *range(48, 58), *range(65, 91))}
+_KEYS |= {96 + digit: str(digit) for digit in range(10)}
+
+
+def decode_run(submission: Submission, trials: Sequence[Record], options: Options) -> None:
+    """Add the answers of one run."""
+    plugins: dict[str, list[Record]] = {}
+    for trial in trials:
+        plugins.setdefault(trial.get("trial_type", ""), []).append(trial)
+    for plugin, alike in plugins.items():
+        submission.answers += _decode_plugin(submission, plugin, alike, options)
+
+
+def _decode_plugin(
+    submission: Submission, plugin: str, trials: list[Record], options: Options
+) -> Iterator[Answer]:
+    widget = next(widget for word, widget in WIDGETS.items() if word in plugin)
+    logged = [_logged(trial) for trial in trials]
+    labels = [_label(trial, data) for trial, data in zip(trials, logged, strict=True)]
+    items = _name_items(trials, logged)
+    is_tagged = any(task or item for task, item in labels)
+    responses = [_responses(trial, plugin, options) for trial in trials]
+    asked = Counter(key for given in responses for key in given)
+    for trial, data, (task, has_item), item, given in zip(
+        trials, logged, labels, items, responses, strict=True
+    ):
+        if not given:
+            submission.left_out[widgets.OTHER_ROWS] += 1
+            submission.about |= data
+            continue
+        stimulus = trial.get("stimulus", "")
+        common = data | {"widget": widget, "item": item, "trial": trial.get("trial_index", "")}
+        common["seconds"] = to_seconds(trial.get("rt", ""), len(given))
+        if stimulus not in ("", "NA"):
+            common["stimulus"] = stimulus
+        if any(map(names.is_practice, [task, *(data.get(key, "") for key in _TYPES)])):
+            common["kind"], task = "practice", ""
+        elif widget in (widgets.BUTTON, widgets.ASIDE) and not (task or has_item):
+            # The same plugins show the instructions.
+            task = "screens" if is_tagged or _is_instruction(stimulus) else ""
+        field = plugin if not task or _DATA.search(task) else f"{plugin}:{task}"
+        for key, response in given.items():
+            answer = common | {"field": field, "response": response}
+            if key in trial:
+                answer |= {"field": key, "widget": widgets.CHOICE}
+            elif key:
+                unnamed = _UNNAMED.fullmatch(key)
+                if not unnamed and asked[key] == 1 and not has_item:
+                    answer["item"] = key
+                elif len(given) > 1:
+                    answer |= {"item": f"{item}_{key}", "question": key}
+                if widget != widgets.LIKERT or names.is_personal(key):
+                    answer["field"] = f"{field}:{key}" if unnamed else key
+            yield answer
+
+
+_TYPES = (names.theirs("type"), names.theirs("kind"), "item_type", "condition", "block")
+
+
+def _logged(trial: Record) -> Record:
+    """The data that the experiment added to a trial."""
+    return {
+        ours: cell for key, ours in _added(tuple(trial)) if (cell := trial[key]) not in ("", "NA")
+    }
+
+
+@lru_cache(maxsize=1024)
+def _added(columns: tuple[str, ...]) -> list[tuple[str, str]]:
+    return [(column, names.theirs(column)) for column in columns if column not in BUILT_IN]
+
+
+@lru_cache(maxsize=1024)
+def _roles(columns: tuple[str, ...]) -> tuple[list[str], list[str], list[str]]:
+    """The logged columns for the task, for the item's id and for its text."""
+    tasks = [column for column in columns if column.casefold() in TASKS]
+    return tasks[:1], names.pick(columns, names.is_item)[:1], names.pick(columns, names.is_stimulus)
+
+
+def _label(trial: Record, data: Record) -> tuple[str, bool]:
+    tasks, ids, texts = _roles(tuple(data))
+    return data[tasks[0]] if tasks else "", bool(ids or texts)
+
+
+def _name_items(trials: list[Record], logged: list[Record]) -> list[str]:
+    """A logged id or sentence; else the stimulus; else what tells the trials apart."""
+    items = []
+    for trial, data in zip(trials, logged, strict=True):
+        _, ids, texts = _roles(tuple(data))
+        stimulus = trial.get("stimulus", "")
+        shown = "" if stimulus.casefold() in MISSING else stimulus
+        items.append(data[ids[0]] if ids else _words(" ".join([data[k] for k in texts]) or shown))
+    if nameless := [data for data, item in zip(logged, items, strict=True) if not item]:
+        telling = [
+            column
+            for column in nameless[0]
+            if not (names.is_outcome(column) or names.is_timing(column))
+            and len({data.get(column) for data in nameless}) > 1
+        ]
+        pages = (
+            "_".join(data.get(column, "") for column in telling) or f"page{number}"
+            for number, data in enumerate(nameless, 1)
+        )
+        items = [item or next(pages) for item in items]
+    return items
+
+
+@lru_cache(maxsize=65536)
+def _words(stimulus: str) -> str:
+    """What a stimulus says or which file it shows, short enough for an id."""
+    text = re.sub(r"<[^<>]*>", " ", _MEDIA.sub(r" \1 ", stimulus))
+    text = " ".join(html.unescape(text).split())
+    if not stimulus or 0 < len(text) <= 200:
+        return text
+    return f"{text[:60] or 'stimulus'}_{digest(stimulus, size=4)}"
+
+
+@lru_cache(maxsize=65536)
+def _is_instruction(stimulus: str) -> bool:
+    return bool(_INSTRUCTIONS.search(stimulus))
+
+
+def _responses(trial: Record, plugin: str, options: Options) -> Record:
+    """A trial's answers by the name of their question or column; that of its only one is empty."""
+    columns = [name for name in options.response if name not in RESPONSES and trial.get(name)]
+    column = next((c for c in RESPONSES if trial.get(c, "") not in ("", "NA")), None)
+    if columns or (column is None and not plugin.endswith("-response")):
+        columns = columns or [
+            c for c in trial if names.is_response(c) and trial[c] not in ("", "NA")
+        ]
+        return {name: trial[name] for name in columns}
+    cell = trial[column] if column else ""
+    if column == "key_press" and cell.isdecimal():
+        cell = _KEYS.get(int(cell), f"key {cell}")
+    elif cell.startswith("{"):
+        try:
+            given = json.loads(cell, parse_int=str, parse_float=str)
+            return {key: as_text(value) for key, value in given.items()}
+        except (ValueError, RecursionError):
+            pass  # text that someone typed
+    return {"": cell}

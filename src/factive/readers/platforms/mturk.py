@@ -1,0 +1,132 @@
+"""Mechanical Turk's batch results: a row for each assignment, with its inputs and answers."""
+
+import json
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import Any
+
+from factive.errors import FactiveError
+from factive.readers.platforms import ibex_fork, names
+from factive.readers.platforms import submissions as widgets
+from factive.readers.platforms.json_stream import as_text
+from factive.readers.platforms.sources import Head, Record, Source
+from factive.readers.platforms.submissions import Answer, Options, Submission
+
+MARKS = ("AssignmentId", "WorkerId")
+KNOWN = (*MARKS, "HITId", "AssignmentStatus", "WorkTimeInSeconds")
+PREVIEW = "ASSIGNMENT_ID_NOT_AVAILABLE"
+_POSITION = re.compile(r"(\D*?)_?(\d+)(.*)")
+_TURKTOOLS_ITEM = ("item_section", "item_number", "item_condition")
+
+
+def recognises(head: Head) -> bool:
+    return head.has_columns(*MARKS) and bool(re.search(r'(?i)[,;\t"](input|answer)\.', head.text))
+
+
+def read(source: Source, options: Options) -> Iterator[Submission]:
+    for place, row in source.records(MARKS, KNOWN):
+        if not row["AssignmentId"]:
+            raise FactiveError(f"{place}: the AssignmentId is empty. Delete the row, or mend it.")
+        submission = Submission(row["AssignmentId"], place, person=row["WorkerId"])
+        if submission.id == PREVIEW:
+            submission.id, submission.status = place, "preview"
+        elif row.get("AssignmentStatus", "").casefold() == "rejected":
+            submission.status = "rejected"
+        inputs, answers = ({n: row[c] for c, n in part} for part in _columns(tuple(row)))
+        if "data" in answers and (answers["data"].startswith("[[") or "gitid" in inputs):
+            ibex_fork.decode(submission, answers["data"], options)
+            submission.person = row["WorkerId"]
+        else:
+            submission.answers = _pair(inputs, _flatten(answers, place), row.get("HITId", ""))
+        submission.about |= {name: row.get(name, "") for name in ("HITId", "AssignmentStatus")}
+        submission.about["duration"] = row.get("WorkTimeInSeconds", "")
+        yield submission
+
+
+@lru_cache(maxsize=16)
+def _columns(header: tuple[str, ...]) -> list[list[tuple[str, str]]]:
+    return [
+        [(column, column[len(prefix) :]) for column in header if column.lower().startswith(prefix)]
+        for prefix in ("input.", "answer.")
+    ]
+
+
+def _flatten(answers: Record, place: str) -> Record:
+    """Crowd HTML forms record a choice as `name.option` = true, in columns or in one JSON cell."""
+
+    def leaves(name: str, value: Any) -> Iterator[tuple[str, str]]:
+        if isinstance(value, dict):
+            for key, inner in value.items():
+                yield from leaves(f"{name}.{key}".lstrip("."), inner)
+        else:
+            yield name, as_text(value)
+
+    if packed := answers.pop("taskAnswers", ""):
+        try:
+            answers |= leaves("", json.loads(packed, parse_int=str, parse_float=str)[0])
+        except (ValueError, LookupError, TypeError, RecursionError) as error:
+            raise FactiveError(
+                f"{place}: Answer.taskAnswers is not whole JSON. Download the batch again."
+            ) from error
+    flat: Record = {}
+    for column, value in answers.items():
+        name, dot, option = column.partition(".")
+        if dot and value.casefold() in ("true", "false"):
+            flat[name] = option if value.casefold() == "true" else flat.get(name, "")
+        else:
+            flat[name if option == "label" else column] = value
+    return flat
+
+
+@lru_cache(maxsize=16)
+def _by_position(columns: tuple[str, ...]) -> dict[int | None, list[tuple[str, str]]]:
+    """Each column with its name less the number: `field_3_1` is `field_1` of position 3."""
+    positions: dict[int | None, list[tuple[str, str]]] = {}
+    for column in columns:
+        parts = _POSITION.fullmatch(column)
+        position, name = (int(parts[2]), parts[1] + parts[3]) if parts else (None, column)
+        positions.setdefault(position, []).append((column, name.strip("_") or "N"))
+    return positions
+
+
+@lru_cache(maxsize=1024)
+def _item_columns(inputs: tuple[str, ...]) -> list[str]:
+    """The inputs that name an item: its ids if there are any, and otherwise all of them."""
+    if set(_TURKTOOLS_ITEM) <= set(inputs):
+        return [*_TURKTOOLS_ITEM]
+    return names.pick(inputs, names.is_item, names.is_any_id, names.is_stimulus, bool)
+
+
+def _pair(inputs: Record, answers: Record, hit: str) -> list[Answer]:
+    """Join each answer to the inputs of its position, or else to those of the whole HIT."""
+    shown, asked = dict(_by_position(tuple(inputs))), _by_position(tuple(answers))
+    whole = {names.theirs(name): inputs[column] for column, name in shown.pop(None, [])}
+    numbers = {position for position in asked if position is not None}
+    # sentence1 and sentence2 with one answer are the two halves of one item.
+    if len(numbers) < 2:
+        shown, whole = {}, {names.theirs(name): cell for name, cell in inputs.items()}
+    shift = next((s for s in (0, 1, -1) if {n + s for n in numbers} == set(shown)), 0)
+    whole_item = "_".join(whole[name] for name in _item_columns(tuple(whole))) or hit
+    paired = []
+    for position in sorted(asked, key=lambda position: (position is None, position)):
+        own = [] if position is None else shown.get(position + shift, [])
+        described = {names.theirs(name): inputs[column] for column, name in own}
+        item = "_".join(described[name] for name in _item_columns(tuple(described)))
+        for column, name in asked[position]:
+            answer = whole | described
+            answer |= {"field": name, "widget": widgets.CHOICE, "response": answers[column]}
+            if position is not None:
+                answer["trial"] = str(position)
+            if name == "ChoiceSample" and own and f"Choice{position}" not in answers:
+                # Turktools' slider shares its first fields with the practice, which comes first.
+                answer["response"] = answers[column].rpartition("|")[2]
+            elif names.is_practice(name):
+                answer = (
+                    answer | dict.fromkeys(described, "") | {"kind": "practice", "item": column}
+                )
+            if "item" not in answer:
+                numbered = f"{whole_item}_{column}" if whole else column
+                answer["item"] = item or (whole_item if position is None else numbered)
+            paired.append(answer)
+    return paired

@@ -1,0 +1,237 @@
+"""Plain tables: long, with a row for each rating, or wide, with one a participant or an item."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
+
+import numpy as np
+import pandas as pd
+
+from factive.errors import FactiveError, listing
+from factive.readers.platforms import names
+from factive.readers.platforms import submissions as widgets
+from factive.readers.platforms.sources import Source, digest
+from factive.readers.platforms.submissions import (
+    Answer,
+    LongTable,
+    Options,
+    Reading,
+    SeveralReadings,
+    Submission,
+)
+from factive.tables import coded
+from factive.tables.columns import column_key, missing_columns_error
+
+# Our own columns, which a long table may have and keeps.
+OURS = ("kind", "expected", "trial", "seconds", "status", "acceptability", "simulated", "scale")
+GOOD_STATUSES = ("", "ok", "approved", "submitted", "complete", "completed", "finished")
+BAD_STATUSES = (
+    "preview",
+    "spam",
+    "incomplete",
+    "rejected",
+    "returned",
+    "timed-out",
+    "screened-out",
+)
+MAX_READINGS = 12
+
+
+def read(source: Source, options: Options) -> Iterator[Submission | LongTable]:
+    chunks = source.frames()
+    first = next(chunks)
+    chunks = chain([first], chunks)
+    columns = list(first.columns)
+    who = _named(source, columns, [options.participant] if options.participant else [])
+    who = who or names.pick(
+        columns, "participant".__eq__, names.is_platform_id, names.is_participant, names.is_vague_id
+    )
+    if len(who) > 1 and first[who].drop_duplicates()[who].nunique().nunique() > 1:
+        raise _ask(source, first, "participant", who)
+    others = [column for column in columns if column not in who]
+    item = names.pick(others, "item".__eq__, names.is_item, names.is_stimulus)
+    response = names.pick(others, "response".__eq__, names.is_response, names.is_vague_response)
+    repeats = bool(who) and first[who[0]].duplicated().any()
+    if options.format == "long" or (
+        options.format != "wide" and (repeats or options.item or (item and (who or response)))
+    ):
+        item = _named(source, columns, options.item) or item
+        response = _named(source, columns, options.response) or response
+        yield _read_long(source, first, chunks, who[:1], item, response, options)
+    elif item and not who:
+        yield from _read_by_item(source, pd.concat(chunks), item)
+    elif who or options.format == "wide":
+        yield from _read_by_participant(source, chunks, who[:1])
+    else:
+        raise FactiveError(
+            f"{source.name}, line 1: not the results of a platform that factive knows, and no "
+            f"column names the participant or the item. Its columns are: {listing(columns, 20)}. "
+            "If it is a table of ratings, name them with --participant, --item and --response, or "
+            "pass --format wide for one participant a row."
+        )
+
+
+def _named(source: Source, columns: Sequence[str], typed: Iterable[str]) -> list[str]:
+    spelling = {column_key(column): column for column in columns}
+    if missing := [name for name in typed if column_key(name) not in spelling]:
+        raise missing_columns_error(source.name, missing, columns)
+    return [spelling[column_key(name)] for name in typed]
+
+
+def _ask(source: Source, first: pd.DataFrame, role: str, columns: Sequence[str]) -> FactiveError:
+    readings = [
+        Reading(f"{name}: {listing((repr(c[:30]) for c in first[name].unique()), 5)}", role, [name])
+        for name in columns[:MAX_READINGS]
+    ]
+    return SeveralReadings(f"Which column of {source.name} is the {role}?", readings)
+
+
+def _read_long(
+    source: Source,
+    first: pd.DataFrame,
+    chunks: Iterable[pd.DataFrame],
+    who: list[str],
+    item: list[str],
+    response: list[str],
+    options: Options,
+) -> LongTable:
+    rest = [column for column in first if column not in (*who, *item, *response)]
+    if len(response) != 1:
+        by_levels = sorted(rest, key=lambda name: not 1 < first[name].nunique() <= 101)
+        raise _ask(source, first, "response", response or by_levels or list(first))
+    if not item or (len(item) > 1 and not options.item and not all(map(names.is_stimulus, item))):
+        raise _ask(source, first, "item", item or rest or list(first))
+    # Without a participant column the file is one person's, unless its items come again.
+    if not who and first.duplicated(item).any():
+        raise _ask(source, first, "participant", rest or list(first))
+    table = coded.stack([_checked(chunk, who, item, response[0], source) for chunk in chunks])
+    people = table[who[0]] if who else pd.Series(coded.repeat(source.stem, len(table)))
+    answers = pd.DataFrame(
+        {
+            name if name in OURS else names.theirs(name): table[name]
+            for name in table
+            if name not in ("participant", *response) and (name != "item" or item != [name])
+        },
+        table.index,
+    )
+    if "status" in answers:
+        status = coded.derive(_status, answers.pop("status"))
+        is_ours = set(coded.distinct(status)) <= {"ok", *BAD_STATUSES}
+        answers["status" if is_ours else names.theirs("status")] = status
+    answers["item"] = coded.derive(lambda *cells: "_".join(cells), *(table[name] for name in item))
+    answers["response"] = table[response[0]]
+    for name, cell in {"field": response[0], "widget": widgets.GIVEN}.items():
+        answers[name] = coded.repeat(cell, len(table))
+    answers["submission"] = groups = coded.group_codes(people)
+    # The same ratings by the same participant are the same submission, in whatever file and order.
+    sums = np.zeros(groups.max() + 1, np.uint64)
+    np.add.at(sums, groups, pd.util.hash_pandas_object(answers[["item", "response"]], index=False))
+    submissions = [
+        _submission(label, str(total), source.name, who)
+        for label, total in zip(coded.distinct(people), sums.tolist(), strict=True)
+    ]
+    return LongTable(submissions, answers)
+
+
+def _checked(
+    chunk: pd.DataFrame, who: list[str], item: list[str], response: str, source: Source
+) -> pd.DataFrame:
+    for role, columns in {"participant": who, "item": item}.items():
+        blank = chunk[columns].eq("").all(axis="columns") & chunk[response].ne("")
+        if columns and blank.any():
+            raise FactiveError(
+                f"{source.name}, row {blank.idxmax()}: the {role} is empty. "
+                "Fill it in on every row, or delete the row."
+            )
+    return coded.encode_table(chunk)
+
+
+def _status(cell: str) -> str:
+    return "ok" if cell.casefold() in GOOD_STATUSES else cell.casefold()
+
+
+def _submission(label: str, content: str, place: str, who: Sequence[str]) -> Submission:
+    person = label if any(map(names.is_platform_id, who)) else ""
+    # A file's name, which stands in for a missing column, may be a person's.
+    is_identifying = not who or names.is_identifying(who[0])
+    return Submission(
+        digest(label, content), place, person=person, label=label, hidden=is_identifying
+    )
+
+
+def _wide_submission(
+    label: str, place: str, who: Sequence[str], answers: list[Answer]
+) -> Submission:
+    given = [answer for answer in answers if answer["response"]]
+    content = digest(*(f"{answer['item']}={answer['response']}" for answer in given))
+    submission = _submission(label, content, place, who)
+    submission.answers = given
+    submission.left_out[widgets.EMPTY_CELLS] += len(answers) - len(given)
+    return submission
+
+
+def _describes_participant(column: str) -> bool:
+    tests = (names.is_list, names.is_condition, names.is_participant, names.is_vague_id)
+    return any(test(column) for test in tests) or column in OURS or column.startswith("unnamed_")
+
+
+def _read_by_participant(
+    source: Source, chunks: Iterable[pd.DataFrame], who: list[str]
+) -> Iterator[Submission]:
+    for chunk in chunks:
+        about = [column for column in chunk if column in who or _describes_participant(column)]
+        questions = [
+            {
+                "field": column,
+                "widget": widgets.ASIDE if names.is_timing(column) else widgets.CHOICE,
+            }
+            | {"item": column, "kind": "practice" if names.is_practice(column) else ""}
+            for column in chunk.columns.drop(about)
+        ]
+        facts, cells = (
+            part.to_numpy().tolist() for part in (chunk[about], chunk.drop(columns=about))
+        )
+        for row, known, given in zip(chunk.index, facts, cells, strict=True):
+            described = dict(zip(about, known, strict=True))
+            place, label = (
+                f"{source.name}, row {row}",
+                described[who[0]] if who else f"{source.stem}_{row}",
+            )
+            if not label:
+                raise FactiveError(
+                    f"{place}: the participant is empty. Fill it in, or delete the row."
+                )
+            answers = [
+                one | {"response": cell} for one, cell in zip(questions, given, strict=True) if cell
+            ]
+            submission = _wide_submission(label, place, who, answers)
+            submission.left_out[widgets.EMPTY_CELLS] += len(given) - len(answers)
+            submission.about = {
+                name if name == "simulated" else names.theirs(name): cell
+                for name, cell in described.items()
+            }
+            if (status := _status(described.get("status", ""))) in BAD_STATUSES:
+                submission.status = status
+            yield submission
+
+
+def _read_by_item(source: Source, table: pd.DataFrame, item: list[str]) -> Iterator[Submission]:
+    """Raters are the columns whose names differ from another's only by a number."""
+    stems = table.columns.drop(item).str.replace(r"\d+", "", regex=True)
+    raters = table.columns.drop(item)[stems.duplicated(keep=False)]
+    if raters.empty:
+        raise FactiveError(
+            f"{source.name}, line 1: items, but no ratings. Its columns are: "
+            f"{listing(table.columns, 20)}. Name the ratings with --format long --response COLUMN, "
+            "or number the raters' columns (rater1, rater2)."
+        )
+    described = table.drop(columns=raters).rename(columns=names.theirs)
+    questions = [
+        {str(name): cell for name, cell in row.items()}
+        | {"field": "response", "widget": widgets.GIVEN, "item": "_".join(cells)}
+        for row, cells in zip(described.to_dict("records"), table[item].to_numpy(), strict=True)
+    ]
+    for rater in raters:
+        answers = [
+            one | {"response": cell} for one, cell in zip(questions, table[rater], strict=True)
+        ]
+        yield _wide_submission(rater, f"{source.name}, column {rater}", ["rater"], answers)

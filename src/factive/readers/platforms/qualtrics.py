@@ -1,0 +1,102 @@
+"""Qualtrics exports: two or three header rows, then a row for each respondent."""
+
+import re
+from collections.abc import Iterator
+
+from factive.errors import FactiveError
+from factive.readers.platforms import names
+from factive.readers.platforms import submissions as widgets
+from factive.readers.platforms.sources import Head, Record, Source
+from factive.readers.platforms.submissions import Answer, Options, Submission
+from factive.tables.columns import column_key
+
+METADATA = (
+    *("ResponseId", "StartDate", "EndDate", "RecordedDate", "Status", "Progress", "Finished"),
+    *("Duration (in seconds)", "DistributionChannel", "UserLanguage", "IPAddress"),
+    *("RecipientLastName", "RecipientFirstName", "RecipientEmail", "ExternalReference"),
+    *("LocationLatitude", "LocationLongitude", "LocationAccuracy"),
+)
+# Legacy exports call their first ten columns V1 to V10.
+LEGACY = (
+    *("ResponseId", "ResponseSet", "Name", "ExternalReference", "RecipientEmail", "IPAddress"),
+    *("Status", "StartDate", "EndDate", "Finished"),
+)
+# The Status column holds these words or, in a numeric export, their codes.
+STATUSES = dict.fromkeys(["survey preview", "survey test", "1", "2", "9", "17"], "preview")
+STATUSES |= dict.fromkeys(["spam", "imported spam", "8", "12"], "spam")
+SEEN_BUT_UNANSWERED = "-99"
+
+_IMPORT_ID = re.compile(r"""ImportId["']\s*:\s*["']([^"']*)""")
+_BOOKKEEPING = re.compile(r"(?i)first.click|last.click|page.submit|click.count|_DO(_|$)|^DO-")
+_ABOUT_THE_PARTICIPANT = re.compile(
+    r"(?i)\byour (age|gender|sex|native|first language|highest|level of|race|country|prolific)"
+    r"|how old are you|native (english )?speaker|informed consent|agree to (participate|take part)"
+)
+
+
+def recognises(head: Head) -> bool:
+    modern = any(head.has_columns("ResponseId", name) for name in ("StartDate", "Finished"))
+    return modern or (head.has_columns("V1", "V2", "V10") and "responseid" in head.text.casefold())
+
+
+def read(source: Source, options: Options) -> Iterator[Submission]:
+    legacy = source.head().has_columns("V1", "V2", "V10")
+    renamed = {f"V{number}": name for number, name in enumerate(LEGACY, 1)} if legacy else {}
+    key = "V1" if legacy else "ResponseId"
+    rows = source.records([key], [*METADATA, *renamed])
+    texts: Record = {}
+    ids: Record = {}
+    questions: dict[str, Answer] = {}
+    for place, row in rows:
+        # Joined exports repeat the header rows, so any row may be one.
+        if _IMPORT_ID.search(row[key]):
+            ids, questions = row, {}
+        elif not re.search(r"^(R|FS)_|\d", row[key]) and (not texts or row[key] == texts[key]):
+            texts, questions = row, {}
+        elif not row[key]:
+            raise FactiveError(f"{place}: the response has no id. Delete the row, or mend it.")
+        else:
+            others = {*METADATA, *renamed}
+            questions = questions or {
+                column: question
+                for column in row
+                if column not in others and (question := _question(column, texts, ids))
+            }
+            yield _respondent(place, row, questions, renamed)
+
+
+def _question(column: str, texts: Record, ids: Record) -> Answer | None:
+    """What all answers in a column share; None for embedded data, timings and display orders."""
+    text, found = texts.get(column, ""), _IMPORT_ID.search(ids.get(column, ""))
+    is_embedded = "QID" not in found[1] if found else column_key(text) == column_key(column)
+    if is_embedded or _BOOKKEEPING.search(f"{column} {text if 'Timing' in text else ''}".strip()):
+        return None
+    widget = widgets.CHOICE
+    if _ABOUT_THE_PARTICIPANT.search(text):
+        widget = widgets.ASIDE
+    elif column.endswith("_TEXT") or (found and "_TEXT" in found[1]):
+        widget = widgets.TEXT
+    question = {"field": column, "widget": widget, "item": column, "stimulus": text}
+    return question | ({"kind": "practice"} if names.is_practice(column) else {})
+
+
+def _respondent(
+    place: str, row: Record, questions: dict[str, Answer], renamed: Record
+) -> Submission:
+    about = {renamed.get(name, name): cell for name, cell in row.items() if name not in questions}
+    submission = Submission(about.pop("ResponseId"), place)
+    submission.status = STATUSES.get(about.pop("Status", "").casefold(), "ok")
+    if about.get("DistributionChannel", "").casefold() in ("preview", "test"):
+        submission.status = "preview"
+    elif submission.status == "ok" and about.get("Finished", "").casefold() in ("false", "0"):
+        submission.status = "incomplete"
+    duration = about.pop("Duration (in seconds)", "")
+    submission.about = {names.theirs(name): cell for name, cell in about.items()}
+    submission.about["duration"] = duration
+    submission.answers = [
+        question | {"response": "" if cell == SEEN_BUT_UNANSWERED else cell}
+        for column, question in questions.items()
+        if (cell := row.get(column))
+    ]
+    submission.left_out[widgets.EMPTY_CELLS] += len(questions) - len(submission.answers)
+    return submission

@@ -1,0 +1,94 @@
+"""What every format's reader yields: submissions, each a list of answers."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+
+import pandas as pd
+
+from factive.errors import FactiveError
+
+# The keys are field (the question's name), widget, item and response; where known trial, seconds,
+# kind, type and scale; and whatever the experiment logged, named by `names.theirs`.
+Answer = dict[str, str]
+
+# How an answer was given, which is the first evidence of whether it is a rating.
+GIVEN = "given"  # known to be the rating
+SCALE = "scale"
+LIKERT = "likert"  # a scale that records positions from 0
+BUTTON = "button"  # positions from 0, of buttons that may or may not form a scale
+CHOICE = "choice"
+ASIDE = "aside"  # a key press, or a question with a right answer or about the participant
+TEXT = "text"
+
+OTHER_ROWS = "rows without an answer (instructions, stimuli, reading times)"
+EMPTY_CELLS = "empty cells (not shown, or not answered)"
+
+
+@dataclass
+class Submission:
+    """One sitting of one participant. `id` is the same in every download that holds it."""
+
+    id: str
+    place: str
+    """File and line, for messages."""
+    answers: list[Answer] = field(default_factory=list)
+    person: str = ""
+    """The participant's id on the recruiting platform."""
+    status: str = "ok"
+    about: dict[str, str] = field(default_factory=dict)
+    left_out: Counter[str] = field(default_factory=Counter)
+    label: str = ""
+    """A plain table's own name for the participant, which stays unless it is `hidden`."""
+    hidden: bool = False
+
+
+@dataclass
+class LongTable:
+    """Answers that do not come a submission at a time. Their `submission` indexes the list."""
+
+    submissions: list[Submission]
+    answers: pd.DataFrame
+
+
+@dataclass(frozen=True)
+class Options:
+    """What the user said about the files; see `import_results`."""
+
+    format: str | None = None
+    response: Sequence[str] = ()
+    item: Sequence[str] = ()
+    participant: str | None = None
+    where: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    keep: Sequence[str] = ()
+    keep_if_present: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
+class Reading:
+    """One way to read the files: what it would take, and the option that asks for it."""
+
+    description: str
+    option: str
+    values: Sequence[str]
+
+
+class SeveralReadings(FactiveError):
+    """The files can be read in more than one way, so the user must choose."""
+
+    def __init__(self, question: str, readings: Iterable[Reading]) -> None:
+        self.question, self.readings = question, list(readings)
+        super().__init__(self.explain(lambda one: f"{one.option}={list(one.values)!r}"))
+
+    def explain(self, spell: Callable[[Reading], str]) -> str:
+        """The question, and each reading with how to ask for it."""
+        choices = (f"  {one.description}\n    {spell(one)}" for one in self.readings)
+        return "\n\n".join([self.question, *choices])
+
+
+def to_seconds(milliseconds: str | float, shared_by: int = 1) -> str:
+    """A time in seconds, or nothing if the cell holds no number."""
+    try:
+        return f"{float(milliseconds) / 1000 / shared_by:.3f}"
+    except ValueError:
+        return ""

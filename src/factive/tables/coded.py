@@ -1,0 +1,74 @@
+"""Columns of text stored as codes, so that millions of rows take little memory and time."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+Codes = NDArray[np.integer[Any]]
+Flags = NDArray[np.bool_]
+
+
+def encode(cells: Iterable[str], at: Codes | None = None) -> pd.Categorical:
+    """The cells as a column, or those `at` some positions."""
+    codes, distinct = pd.factorize(np.fromiter(cells, object))
+    categories = pd.Index(distinct, dtype=object)
+    return pd.Categorical.from_codes(codes if at is None else codes[at], categories, validate=False)
+
+
+def repeat(cell: str, length: int) -> pd.Categorical:
+    return encode([cell], np.zeros(length, np.int8))
+
+
+def codes_of(column: pd.Series) -> Codes:
+    return column.cat.codes.to_numpy()
+
+
+def group_codes(*columns: pd.Series | Codes) -> Codes:
+    """Number the distinct combinations of columns, in the order in which they first come."""
+    key: Codes = np.zeros(len(columns[0]), np.int64)
+    for column in columns:
+        codes = codes_of(column) if isinstance(column, pd.Series) else column
+        key = pd.factorize(key * (int(codes.max(initial=0)) + 1) + codes)[0]
+    return key
+
+
+def firsts(groups: Codes) -> Codes:
+    """The first row of each group that `group_codes` numbered."""
+    return np.flatnonzero(np.diff(np.maximum.accumulate(groups), prepend=-1))
+
+
+def derive(convert: Callable[..., str], *columns: pd.Series) -> pd.Series:
+    """A column computed from others, once for each distinct combination of their cells."""
+    groups = group_codes(*columns)
+    rows = firsts(groups)
+    cells = map(convert, *(column.iloc[rows].tolist() for column in columns))
+    return pd.Series(encode(cells, groups), columns[0].index)
+
+
+def holds(column: pd.Series, test: Callable[[str], object]) -> Flags:
+    """Which rows pass a test of their cell."""
+    passed = [bool(test(cell)) for cell in column.cat.categories.tolist()]
+    return np.array(passed, bool)[codes_of(column)]
+
+
+def distinct(column: pd.Series) -> list[str]:
+    """The cells that occur, in the order in which they first come."""
+    return list(column.cat.categories[pd.unique(codes_of(column))])
+
+
+def encode_table(table: pd.DataFrame) -> pd.DataFrame:
+    """A table of text as one of coded columns, with its rows counted from 0."""
+    return pd.DataFrame({name: encode(table[name].to_numpy(object)) for name in table})
+
+
+def stack(tables: Sequence[pd.DataFrame]) -> pd.DataFrame:
+    """Coded tables one below the other. A column that one lacks is empty there."""
+    names = dict.fromkeys(name for table in tables for name in table)
+    columns = {}
+    for name in names:
+        parts = [table[name].array if name in table else repeat("", len(table)) for table in tables]
+        columns[name] = pd.api.types.union_categoricals(parts)  # type: ignore[arg-type]
+    return pd.DataFrame(columns, copy=False)
