@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 
 from factive import build_lexicon, build_pilots, load_lexicon, load_pilots
+from factive.lexicon.acceptability import build_acceptability, load_acceptability
 from factive.lexicon.build import build_probe
 from factive.lexicon.store import DATA_FOLDER, LEXICON_FILE, PROBE_FILE, store
 
@@ -16,10 +17,14 @@ def lexicon():
     return load_lexicon()
 
 
-def assert_fresh(built, shipped):
+def assert_fresh(built, shipped, tolerance=0.002):
     # Another machine's arithmetic may stop a fit a little earlier or later.
     pd.testing.assert_frame_equal(
-        built, shipped, atol=2e-3, check_dtype=False, obj="Stale: run `factive rebuild lexicon`."
+        built,
+        shipped,
+        atol=tolerance,
+        check_dtype=False,
+        obj="Stale: run `factive rebuild lexicon`.",
     )
 
 
@@ -29,6 +34,10 @@ def test_lexicon_is_what_the_archives_give(archives, lexicon):
 
 def test_pilots_are_what_the_archives_give(archives):
     assert_fresh(build_pilots(archives), load_pilots())
+
+
+def test_acceptability_is_what_the_archive_gives(archives):
+    assert_fresh(build_acceptability(archives), load_acceptability(), tolerance=0.011)
 
 
 def test_method_is_the_one_that_made_the_lexicon():

@@ -56,6 +56,11 @@ def test_profile_has_the_lexicons_scores_and_the_nearest_verbs():
     assert {"like", "hate"}.isdisjoint(profile.similar)
 
 
+def test_example_of_promise_asks_about_the_object_as_its_raters_were():
+    consequents = profile_verb("promise", "NP to VP").scores["consequent"]
+    assert set(consequents) == {"That person did that thing."}
+
+
 def test_command_shows_words_sentences_bars_and_intervals(factive):
     out = factive("verb", "like", "--frame", "that S").out
     assert "factive, veridical, not implicative, not neg-raising" in out

@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from factive.grammar import add_sentences
 from factive.tables import require_columns
 
 COMPONENTS = ("belief", "desire", "object_belief", "object_desire")
@@ -55,6 +56,15 @@ def spread(cells: pd.DataFrame, column: str) -> pd.DataFrame:
     """One column of `pool_cells` as a table of verbs and frames by `CELLS`, NaN where unrated."""
     wide = cells.pivot(index=PAIR, columns="cell", values=column)
     return wide.reindex(columns=list(CELLS)).rename_axis(columns=None).astype(float)
+
+
+def add_examples(cells: pd.DataFrame) -> pd.DataFrame:
+    """A copy with short sentences, in letters, that ask what the raters were asked."""
+    examples = add_sentences(cells, "letters")
+    # The datasets ask whether the object of *promise* acts, and only their own wording does so.
+    promises = (cells["verb"] == "promise") & cells["frame"].str.startswith("NP V NP to VP")
+    examples.update(add_sentences(cells[promises])[["antecedent", "consequent"]])
+    return examples
 
 
 def _cell_names(lexicon: pd.DataFrame) -> pd.Series:

@@ -12,7 +12,7 @@ from factive.errors import FactiveError, did_you_mean, listing
 from factive.grammar import FRAMES, add_sentences, parse_frame, verb_lemma
 from factive.grammar.verbs import dictionary_lemmas
 from factive.lexicon.acceptability import ACCEPTABLE, load_acceptability
-from factive.lexicon.cells import CELLS, PAIR, POLARITIES, pool_cells
+from factive.lexicon.cells import CELLS, PAIR, POLARITIES, add_examples, pool_cells
 from factive.lexicon.profiles import verb_profiles
 from factive.lexicon.similarity import similar_verbs
 
@@ -80,7 +80,7 @@ def look_up(
     return VerbProfile(
         verb,
         words.assign(predicted=predicted),
-        add_sentences(scores, "letters").assign(predicted=predicted),
+        add_examples(scores).assign(predicted=predicted),
         similar_verbs(verb, cells),
         predicted,
         note,

@@ -69,7 +69,8 @@ def verb_profiles(lexicon: pd.DataFrame) -> pd.DataFrame:
 def _acceptability(cells: pd.DataFrame) -> pd.DataFrame:
     """That of the plain sentences where any was rated: negated ones sound worse with any verb."""
     rated = cells.reindex(columns=[*PAIR, "acceptability"])
-    plain = rated[cells["polarity"] == "positive"]
+    # Belief and desire repeat one noisy score from MegaAcceptability, which should count once.
+    plain = rated[cells["polarity"] == "positive"].drop_duplicates()
     overall = rated.groupby(PAIR).mean()
     return plain.groupby(PAIR).mean().reindex(overall.index).fillna(overall)
 
