@@ -36,7 +36,7 @@ _IRREGULAR = {
 }
 # A compound inflects as its last part (foresee, misunderstand), but these only look like one.
 _PREFIX = re.compile(
-    r"\w+-|baby|back|be|broad|brow|counter|cross|day|fore|for|gain|ghost|ham|in|inter|lip|mis|off"
+    r"\w+-|baby|back|be|broad|brow|counter|cross|fore|for|gain|ghost|ham|in|inter|lip|mis|off"
     r"|out|over|par|pre|proof|re|spell|sub|tele|trouble|type|under|un|up|way|with"
 )
 _NOT_COMPOUNDS = frozenset({"behave", "relay", "reprove", "belay", "interleave", "parlay"})

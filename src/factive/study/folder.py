@@ -23,7 +23,7 @@ LIST_KEYS = ("list", "kind", *ITEM_KEYS)
 class Record(Section):
     """What `factive design` last wrote, and the hosts that it has since been exported to."""
 
-    format: int = Field(1, le=1)
+    format: int = Field(default=1, le=1)
     settings: dict[str, object] = Field(default_factory=dict)
     digests: dict[str, str] = Field(default_factory=dict)
     exports: tuple[str, ...] = ()

@@ -67,7 +67,7 @@ class Items(Section):
     tenses: Words[Choice[Literal["past", "present"]]] = ("past",)
     persons: Words[Choice[Literal["third", "first"]]] = ("third",)
     placeholders: Many[Wording] = ("particular",)
-    min_acceptability: float | None = Field(None, ge=0, le=1)
+    min_acceptability: float | None = Field(default=None, ge=0, le=1)
 
     @model_validator(mode="after")
     def _one_source(self) -> Self:
@@ -79,10 +79,10 @@ class Items(Section):
 
 
 class Lists(Section):
-    size: int = Field(24, ge=1)
-    participants: int = Field(10, ge=1, le=100_000)
-    checks: int = Field(4, ge=0, le=24)
-    max_per_verb: int | None = Field(None, ge=1)
+    size: int = Field(default=24, ge=1)
+    participants: int = Field(default=10, ge=1, le=100_000)
+    checks: int = Field(default=4, ge=0, le=24)
+    max_per_verb: int | None = Field(default=None, ge=1)
 
 
 class Response(Section):
@@ -162,9 +162,9 @@ class Question(Section):
 class Collection(Section):
     completion_code: str = ""
     completion_url: str = ""
-    timeout_minutes: float = Field(30, gt=0, allow_inf_nan=False)
-    hourly_pay: float = Field(12, ge=0, allow_inf_nan=False)
-    platform_fee: float = Field(0.33, ge=0, le=1)
+    timeout_minutes: float = Field(default=30, gt=0, allow_inf_nan=False)
+    hourly_pay: float = Field(default=12, ge=0, allow_inf_nan=False)
+    platform_fee: float = Field(default=0.33, ge=0, le=1)
 
     @field_validator("completion_url")
     @classmethod
@@ -187,7 +187,7 @@ class Spec(Section):
 
     format: int = FORMAT
     title: Text = "A study of how people understand sentences"
-    seed: int = Field(1, ge=0)
+    seed: int = Field(default=1, ge=0)
     consent: str = wording.CONSENT
     instructions: str = wording.INSTRUCTIONS
     items: Items

@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 from itertools import islice, product
+from typing import Literal
 
 import numpy as np
 import pandas as pd
@@ -49,7 +50,7 @@ def make_checks(spec: Spec) -> tuple[KnownPair, ...]:
             sentence_pair(verb, frame, "belief", polarity, placeholders=words)[0]
             for polarity in _CHECK_POLARITIES[number % len(_CHECK_POLARITIES)]
         )
-        expected = "high" if first == second else "low"
+        expected: Literal["high", "low"] = "high" if first == second else "low"
         checks.append(KnownPair(antecedent=first, consequent=second, expected=expected))
     return tuple(checks)
 

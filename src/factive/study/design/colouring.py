@@ -14,6 +14,8 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import maximum_flow
 
+from factive.progress import track
+
 Codes = NDArray[np.intp]
 
 
@@ -27,7 +29,7 @@ def colour(left: Sequence[Codes], right: Sequence[Codes], lists: int) -> Codes:
     # Each item is bound for one of the `span` lists from `first` on.
     first = np.zeros(len(left[0]), dtype=np.intp)
     span = np.full_like(first, lists)
-    while span.max() > 1:
+    for _ in track(range((lists - 1).bit_length()), "Making lists"):
         half = span // 2
         early = _round_flow(first, left, right, half, span)
         first = np.where(early, first, first + half)
@@ -50,7 +52,8 @@ def _round_flow(
 ) -> NDArray[np.bool_]:
     """Choose `half`/`span` of every group in every part, rounded up or down."""
     # An item's path runs down the left hierarchy, up the right one, and back to its start.
-    layers = [*nest([part, *left]), *reversed(nest([part, *right]))]
+    down = nest([part, *left])
+    layers = [*down, *reversed(nest([part, *right]))]
     starts = np.cumsum([0, *(layer.max() + 1 for layer in layers)])
     nodes = int(starts[-1])
     path = np.array([layer + start for layer, start in zip(layers, starts, strict=False)])
@@ -64,7 +67,7 @@ def _round_flow(
     flow += _round_up(tail, head, flow, fraction > 0, nodes)
 
     # Items on the same path are interchangeable, so its flow takes the first few of them.
-    edge = edge_of_step.reshape(steps.shape)[len(nest([part, *left])) - 1]
+    edge = edge_of_step.reshape(steps.shape)[len(down) - 1]
     order = np.argsort(edge, kind="stable")
     rank = np.empty_like(order)
     rank[order] = np.arange(len(order)) - np.searchsorted(edge[order], edge[order])
@@ -82,6 +85,6 @@ def _round_up(
     rows = np.concatenate([tail[open_], np.where(gives, source, uneven)])
     columns = np.concatenate([head[open_], np.where(gives, uneven, sink)])
     capacity = np.concatenate([np.ones(open_.sum(), dtype=np.intp), np.abs(surplus[uneven])])
-    network = csr_array((capacity, (rows, columns)), shape=(nodes + 2, nodes + 2), dtype=np.int32)
+    network = csr_array((capacity.astype(np.int32), (rows, columns)), shape=(nodes + 2, nodes + 2))
     extra = maximum_flow(network, source, sink).flow[tail, head]
     return np.asarray(extra > 0, dtype=np.intp)

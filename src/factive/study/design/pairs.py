@@ -75,5 +75,5 @@ def _frame(text: str) -> str:
 
 def _refuse(table: pd.DataFrame, bad: pd.Series, column: str, problem: str) -> None:
     if bad.any():
-        row = bad.idxmax()
-        raise FactiveError(f"{locate(table, row)}: {column} {table[column][row]!r} {problem}")
+        cell = table[column][bad].iloc[0]
+        raise FactiveError(f"{locate(table, bad.idxmax())}: {column} {cell!r} {problem}")

@@ -7,14 +7,16 @@ and Lin do: a swap may upset an exact factor if a later one in the chain restore
 """
 
 from collections.abc import Iterator, Sequence
+from itertools import count
 
 import numpy as np
 
+from factive.progress import track
 from factive.study.design.colouring import Codes
 
 CHAIN = 6  # swaps tried in one step
 CANDIDATES = 48  # items of a long list that one step looks at
-PATIENCE = 400  # steps without a gain before the search gives up
+PATIENCE = 3000  # steps without a gain before the search gives up
 EXACT_WEIGHT = 1.1
 MINOR_WEIGHT = 0.02
 
@@ -40,10 +42,13 @@ def even_out(
     roles = np.repeat([0, 1, 2], [1 + len(exact), len(wanted), len(minor)])
 
     idle = 0
-    while idle < PATIENCE and (steps := list(_uneven_pairs(levels[roles == 1], members, rng))):
+    for _ in track(count(), "Evening out"):
+        steps = list(_uneven_pairs(levels[roles == 1], members, rng))
+        if idle >= PATIENCE or not steps:
+            break
         if idle:
             # These pairs are stuck as they are, so each list first trades with a stranger.
-            strangers = [(own, rng.integers(len(sizes))) for pair in steps for own in pair]
+            strangers = [(own, int(rng.integers(len(sizes)))) for pair in steps for own in pair]
             steps = [pair for pair in strangers if pair[0] != pair[1]] + steps
         gained = [_swap(members, pair, levels, roles, rng) for pair in steps]
         idle = 0 if any(gained) else idle + len(steps)
