@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from factive.cli.column_values import column_values
 from factive.cli.common import Force, print_table
 from factive.cli.ratings_input import (
     Column,
@@ -14,7 +15,6 @@ from factive.cli.ratings_input import (
     read_ratings,
     refuse_for_study,
 )
-from factive.errors import FactiveError
 
 if TYPE_CHECKING:
     from factive.ratings.cleaning import Cleaning
@@ -70,7 +70,7 @@ def command(
 
     columns = {"participant": participant, "item": item, "response": response, "seconds": seconds}
     rules: dict[str, Any] = {
-        "require": _requirements(require) if require else None,
+        "require": column_values(require, "--require") if require else None,
         "min_checks_passed": min_checks_passed,
         "min_seconds": min_seconds,
         "agreement": agreement,
@@ -102,19 +102,15 @@ def command(
             participants_per_list=participants_per_list,
             keep_repeats=keep_repeats,
         )
-    cleaning.write(output)
+    cleaning.write(output, force=force)
     _print_summary(cleaning)
     print(f"Wrote the kept judgments, the exclusions and the other tables to {output}.")
+    home = source if source.is_dir() else source.parent
+    if (home / "private").is_dir():
+        from factive.study.results import write_payment_files
 
-
-def _requirements(options: list[str]) -> dict[str, list[str]]:
-    required: dict[str, list[str]] = {}
-    for option in options:
-        column, _, values = option.partition("=")
-        if not column.strip() or not values.strip():
-            raise FactiveError(f"--require {option}: give COLUMN=VALUE, as in language=English.")
-        required.setdefault(column.strip(), []).extend(values.split(","))
-    return required
+        for path in write_payment_files(home, cleaning):
+            print(f"Wrote {path}, for paying the participants.")
 
 
 def _print_summary(cleaning: "Cleaning") -> None:

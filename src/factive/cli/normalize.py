@@ -35,8 +35,7 @@ def command(
     A study is cleaned first; a file is taken as it is. The participants' parameters are written
     beside the scores.
     """
-    from factive.files import guard_output
-    from factive.ratings.normalization import fit_ratings
+    from factive.ratings.normalization import fit_ratings, guard_files
 
     is_study = source.is_dir()
     if is_study and output is None:
@@ -44,9 +43,8 @@ def command(
     else:
         output = output or source.parent / f"{source.stem}_scores.csv"
         beside = output.parent / f"{output.stem}_participants{output.suffix}"
-    inputs = [source / "judgments.csv" if is_study else source]
-    guard_output(output, force=force, columns=["item", "score", "se", "latent"], inputs=inputs)
-    guard_output(beside, force=force, columns=["participant", "shift", "noise"], inputs=inputs)
+    raw = [source / "judgments.csv", source / "responses.sqlite"] if is_study else [source]
+    guard_files(output, beside, force=force, inputs=raw)
 
     columns = {"participant": participant, "item": item, "response": response}
     if is_study:
@@ -57,7 +55,9 @@ def command(
         print(cleaning.methods)
     else:
         fit = fit_ratings(read_ratings(source, **columns), method, scale, keep_repeats=keep_repeats)
-    fit.write(output, beside)
+        if "simulated" in fit.scores:
+            print("These data are simulated.")
+    fit.write(output, beside, force=force)
 
     scores = fit.scores
     print(f"Scale: {fit.scale.describe()}. Method: {fit.method}.", *fit.notes, sep="\n")

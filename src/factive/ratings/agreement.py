@@ -5,7 +5,6 @@ import numpy as np
 from factive.ratings.judgments import Floats, Ratings
 
 SPLITS = 10
-MIN_SHARED = 8  # ratings of items that others rated too, below which agreement says nothing
 
 
 def krippendorff_alpha(ratings: Ratings) -> float | None:

@@ -50,8 +50,9 @@ class Cleaning:
     methods: str
     """Sentences for a paper's methods section."""
 
-    def write(self, folder: PathLike) -> None:
-        """Write each table as CSV, and methods.txt, into a folder."""
+    def write(self, folder: PathLike, *, force: bool = False) -> None:
+        """Write each table as CSV, and methods.txt. Replacing other files there takes `force`."""
+        guard_folder(folder, force=force)
         for name in TABLES:
             write_table(getattr(self, name), Path(folder, f"{name}.csv"))
         write_text(Path(folder, "methods.txt"), self.methods + "\n")
@@ -160,8 +161,8 @@ def _describe_participants(people: pd.DataFrame, places: pd.DataFrame) -> pd.Dat
     everyone["list"] = named["list"].add(" ").groupby(named["participant"]).sum()
     table = everyone[["list"]].fillna("").astype(str).join(people)
     table["list"] = table["list"].str.strip()
-    counts = ["n", "checks", "checks_failed"]
-    table[counts] = table[counts].astype(float).fillna(0).astype(int)
+    counts = {"n": int, "checks": int, "checks_failed": float}
+    table[list(counts)] = table[list(counts)].astype(float).fillna(0).astype(counts)
     table["excluded"] = everyone["excluded"]
     return table.rename_axis("participant").reset_index()
 

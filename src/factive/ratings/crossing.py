@@ -33,8 +33,8 @@ def list_leanings(ratings: Ratings) -> Floats:
 def share_of_lists(ratings: Ratings, shifts: Floats) -> float:
     """The share of the mean shift of an item's raters that they owe to their list.
 
-    People's own shifts are independent, so what two raters of one item have in common is not theirs.
-    It counts as far as it exceeds its standard error.
+    People's own shifts are independent, so what two raters of one item have in common is not
+    theirs. It counts as far as it exceeds its standard error.
     """
     own = (shifts - shifts.mean())[ratings.participant]
     variance = np.mean((ratings.by_item(own) / ratings.by_item())[ratings.item] ** 2)

@@ -68,7 +68,7 @@ def excluding(rule: str, values: pd.Series, reason: str) -> pd.DataFrame:
 
 
 def _check_results(table: pd.DataFrame, values: pd.Series, scale: Scale) -> pd.DataFrame:
-    """A check is passed by an answer on the expected side of the scale's middle."""
+    """A check is passed on the expected side of the scale's middle, and half passed on it."""
     is_check = (keywords(table, "kind", "test") == "check") & values.notna()
     checks = table[is_check]
     expected = keywords(checks, "expected", "").astype(str)
@@ -76,8 +76,7 @@ def _check_results(table: pd.DataFrame, values: pd.Series, scale: Scale) -> pd.D
     answers = side.isna() & (expected != "")
     if answers.any():
         side[answers] = scale.to_unit(checks[answers], "expected")
-    departure = np.sign(values[is_check] - 0.5)
-    failed = (departure != np.sign(side - 0.5)).astype(float).where(side.notna())
+    failed = (np.sign(values[is_check] - 0.5) - np.sign(side - 0.5)).abs() / 2
     results = failed.groupby(checks["participant"], observed=True).agg(["count", "sum"])
     return results.set_axis(["checks", "checks_failed"], axis="columns")
 

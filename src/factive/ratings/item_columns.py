@@ -14,7 +14,7 @@ def item_columns(table: pd.DataFrame, items: pd.Index) -> pd.DataFrame:
     participant. What is known of a participant thus never passes for a fact about an item.
     """
     others = [name for name in table if name not in KNOWN_COLUMNS]
-    standard = [name for name in ITEM_COLUMNS if name in table]
+    standard = [name for name in (*ITEM_COLUMNS, "polarity") if name in table]
     described = pd.DataFrame(index=range(len(items)))
     if not standard and not others:
         return described

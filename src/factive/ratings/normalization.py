@@ -1,13 +1,13 @@
 """One score per item, with its standard error, from many participants' ratings."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
 from factive.errors import FactiveError, did_you_mean, listing
-from factive.files import PathLike
+from factive.files import PathLike, guard_output
 from factive.ratings.averages import plain_means, z_scores
 from factive.ratings.estimates import Estimates
 from factive.ratings.item_columns import item_columns
@@ -28,7 +28,6 @@ MIN_ITEMS = 5
 MIN_SPARE_RATINGS = 15  # beyond one for each item and one for each participant
 
 METHODS: dict[str, Callable[[Ratings], Estimates]] = {
-    "auto": ordinal_scores,
     "ordinal": ordinal_scores,
     "kl": kl_scores,
     "z": z_scores,
@@ -50,13 +49,25 @@ class Normalization:
     """
     scale: Scale
     method: str
+    """The method used: never `auto`, but what that chose."""
     notes: list[str]
     """What was left out, and what limits the scores."""
 
-    def write(self, scores: PathLike, participants: PathLike) -> None:
-        """Write the two tables."""
+    def write(self, scores: PathLike, participants: PathLike, *, force: bool = False) -> None:
+        """Write the two tables. Replacing anything but an earlier result takes `force`."""
+        guard_files(scores, participants, force=force)
         write_table(self.scores, scores)
         write_table(self.participants, participants)
+
+
+def guard_files(
+    scores: PathLike, participants: PathLike, *, force: bool, inputs: Sequence[PathLike] = ()
+) -> None:
+    """Refuse files that `Normalization.write` did not make."""
+    guard_output(scores, force=force, columns=["item", "score", "se", "latent"], inputs=inputs)
+    guard_output(
+        participants, force=force, columns=["participant", "shift", "noise"], inputs=inputs
+    )
 
 
 def normalize(
@@ -83,10 +94,10 @@ def fit_ratings(
     rows whose `status` is not ok are left out. `method` is `auto`, `ordinal`, `kl`, `z` or
     `mean`. Without `scale`, the evident one is taken. `keep_repeats` accepts identical rows.
     """
-    if method not in METHODS:
+    if method not in (names := ["auto", *METHODS]):
         raise FactiveError(
-            f"No method is named {method!r}.{did_you_mean(method, METHODS)} "
-            f"The methods are: {listing(METHODS)}."
+            f"No method is named {method!r}.{did_you_mean(method, names)} "
+            f"The methods are: {listing(names)}."
         )
     usable = is_test(judgments) & (keywords(judgments, "status", "ok") == "ok")
     table = judgments if usable.all() else judgments[usable.to_numpy()]

@@ -5,7 +5,6 @@ rows, and a *copy* if none does. Changed rows are repeated measures. A copy may 
 people do give the same answer again; it counts as pasted where chance cannot explain it.
 """
 
-import numpy as np
 import pandas as pd
 
 from factive.errors import FactiveError

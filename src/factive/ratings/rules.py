@@ -1,4 +1,4 @@
-"""The settings of cleaning, as a study's `[cleaning]` section and the command's options give them."""
+"""The settings of cleaning: a study's `[cleaning]` section, or the command's options."""
 
 from dataclasses import dataclass, field
 

@@ -13,6 +13,7 @@ from factive.tables import is_missing, locate, parse_numbers
 from factive.tables.cells import map_distinct
 
 MAX_POINTS = 11  # a range of more whole numbers than 0-10 is a slider
+MAX_LABELS = 1000  # more distinct answers than this can only be numbers
 STRAY_SHARE = 0.02  # so few responses outside a common scale are mistakes, not a wider scale
 
 _NUMBER = r"[+-]?\d+(?:\.\d+)?"
@@ -158,8 +159,9 @@ def _stated_scale(table: pd.DataFrame) -> Scale | None:
 
 
 def _evident_scale(table: pd.DataFrame, column: str) -> Scale:
-    cells = table[column]
-    counts = cells.value_counts()
+    counts = table[column].value_counts()
+    if len(counts) > MAX_LABELS:
+        return _evident_range(table, column)
     counts = counts[~is_missing(counts.index.to_series()).to_numpy()]
     if counts.empty:
         return Scale(0, 1)

@@ -13,6 +13,8 @@ from factive.ratings.cleaning import Cleaning, clean
 from factive.ratings.judgments import REQUIRED, is_simulated
 from factive.ratings.normalization import Normalization, fit_ratings
 from factive.study.database import read_responses
+from factive.study.folder import JUDGMENTS_FILE, LISTS_FILE
+from factive.study.platform_ids import write_approval_lists
 from factive.study.spec import Spec, load_spec
 from factive.tables import read_table
 
@@ -22,8 +24,8 @@ PARTICIPANTS_FILE = "participants.csv"
 
 
 def load_judgments(folder: PathLike) -> pd.DataFrame:
-    """The study's judgments.csv and the server's responses. Simulated data gives way to people's."""
-    path = Path(folder, "judgments.csv")
+    """judgments.csv and the server's responses together. Simulated data gives way to people's."""
+    path = Path(folder, JUDGMENTS_FILE)
     served = read_responses(folder)
     if not path.exists():
         if served is None:
@@ -38,7 +40,8 @@ def load_judgments(folder: PathLike) -> pd.DataFrame:
     if is_simulated(saved):
         return served
     # The file may be a download from the server, whose own copy is the more recent.
-    saved = saved[~saved["participant"].isin(served["participant"])]
+    pairs = [pd.MultiIndex.from_frame(part[["participant", "item"]]) for part in (saved, served)]
+    saved = saved[~pairs[0].isin(pairs[1])]
     served.index += saved.index.max() + 1 if len(saved) else 0
     both = pd.concat([saved, served])
     both.attrs["source"] = str(path)
@@ -59,14 +62,26 @@ def clean_judgments(
 
 
 def clean_study(folder: PathLike, *, write: bool = True) -> Cleaning:
-    """Clean a study's judgments, and write the result to its clean/ folder."""
+    """Clean a study's judgments, and write the result to its clean/ and private/ folders."""
     spec = load_spec(folder)
-    design = Path(folder, "lists.csv")
+    design = Path(folder, LISTS_FILE)
     lists = read_table(design, ["list"])["list"] if design.exists() else None
     cleaning = clean_judgments(spec, load_judgments(folder), lists)
     if write:
         cleaning.write(Path(folder, CLEAN_FOLDER))
+        write_payment_files(folder, cleaning)
     return cleaning
+
+
+def write_payment_files(folder: PathLike, cleaning: Cleaning) -> list[Path]:
+    """Write Prolific's approve and review lists and Mechanical Turk's review file, as ids allow."""
+    from factive.study.imported_ids import write_mturk_review
+
+    if "simulated" in cleaning.participants:
+        return []
+    review = write_mturk_review(folder, cleaning.participants, cleaning.exclusions)
+    lists = write_approval_lists(folder, cleaning.participants, cleaning.exclusions)
+    return [*lists, review] if review else lists
 
 
 def study_results(folder: PathLike, method: str = "auto") -> tuple[Cleaning, Normalization]:
