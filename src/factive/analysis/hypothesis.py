@@ -75,14 +75,14 @@ class Findings:
             return "No factive verb was rated for neg-raising."
         found = tested.query("both")
         by_chance = raising.groupby(pairs["frame"]).transform("mean")[pairs["factive"]].sum()
-        doubtful = pairs[raising & (pairs["is_factive"] == "unclear")]
+        doubtful = pairs.query("is_factive != 'no' and is_negraising != 'no' and not both")
         return (
             f"Factive and neg-raising beyond noise, of {len(tested):,} factive verb-frame pairs: "
             f"{_pair_names(found)}. Without allowing for the number of tests: "
             f"{_pair_names(tested[tested['p'] < ALPHA])}. Were the two unrelated within a frame, "
             f"about {by_chance:.0f} would be neg-raising, and a true rating of {CLEAR_NEGRAISER} "
-            f"would be found with probability {tested['power'].mean():.2f}. Of {raising.sum()} "
-            f"neg-raising pairs, factivity is unclear for: {_pair_names(doubtful)}."
+            f"would be found with probability {tested['power'].mean():.2f}. Neither property is "
+            f"ruled out for: {_pair_names(doubtful)}."
         )
 
     def _semi(self) -> str:
