@@ -82,7 +82,7 @@ def quality(data: Path | None) -> None:
     simulated = factive.simulate(lists, 10, careless=0)
     print(pd.DataFrame({"people": traits(real), "simulated": traits(simulated)}).round(3), "\n")
 
-    scores = simulated_scores(lists)
+    scores = simulated_scores(lists, 20 // LISTS_AN_ITEM)
     rows = []
     for each in (1, 2, 3, 5):
         expected = forecast(scores, each * LISTS_AN_ITEM)

@@ -62,7 +62,7 @@ def test_a_study_of_the_forecast_size_detects_the_difference(study):
 def test_the_forecast_holds_in_subsamples_of_the_validation_study(archives, each):
     ratings = read_megaattitude("validation", archives).query("valence == 'neutral'")
     lists = ratings.drop(columns=["participant", "response"]).drop_duplicates(["list", "item"])
-    table = forecast_power(simulated_scores(lists), planned=4 * each).table.set_index("ratings")
+    table = forecast_power(simulated_scores(lists, 5), planned=4 * each).table.set_index("ratings")
     people = ratings.drop_duplicates("participant").groupby("list")["participant"]
     first, second = (
         normalize(ratings[ratings["participant"].isin(chosen)])["score"]
@@ -70,6 +70,12 @@ def test_the_forecast_holds_in_subsamples_of_the_validation_study(archives, each
     )
     on_repeating = ((first - second) ** 2).mean() ** 0.5 / 2**0.5
     assert table.loc[4 * each, "se"] == pytest.approx(on_repeating, rel=0.2)
+
+
+def test_the_forecast_holds_for_a_very_large_study(study):
+    ratings = power_study(study, se=0.012).ratings
+    scores = normalize(simulate(load_lists(study), ratings, careless=0, seed=7))
+    assert (scores["se"] ** 2).mean() ** 0.5 == pytest.approx(0.012, rel=0.1)
 
 
 def test_the_command_takes_a_pilots_scores(factive, study, tmp_path):

@@ -56,5 +56,6 @@ def command(
     print(
         f"\nParticipants and cost allow for replacing {careless:.0%}. These are figures for a "
         "typical item: those near the middle of the scale are noisier."
-        + ("" if scores else "\nYour raters may be noisier too: --scores takes a pilot's scores.")
     )
+    if not scores:
+        print("Raters a tenth noisier would take a fifth more ratings. --scores takes a pilot's.")

@@ -6,10 +6,9 @@ import pandas as pd
 
 from factive.errors import FactiveError
 from factive.files import PathLike, guard_output, write_text
-from factive.grammar import add_sentences
 from factive.grammar.verbs import inflect
 from factive.lexicon.acceptability import ACCEPTABLE
-from factive.lexicon.cells import CELLS, COMPONENTS, PAIR, pool_cells
+from factive.lexicon.cells import CELLS, COMPONENTS, PAIR, add_examples, pool_cells
 from factive.lexicon.profiles import COMPONENT_WORDS, PROPERTIES, verb_profiles
 from factive.report.page import CREDIT, render
 from factive.report.style import COLORS, NAMES, RULE, TEMPLATE, corner_note
@@ -40,9 +39,7 @@ def write_explorer(lexicon: pd.DataFrame, path: PathLike, *, force: bool = False
     properties = [name for name in PROPERTIES if pairs[f"is_{name}"].ne("").any()]
     components = [name for name in COMPONENTS if pairs[name].ne("").any()]
     titles = {name: cell_title(name) for name in (*cells, *PROPERTIES, *COMPONENTS)}
-    items = add_sentences(pool_cells(lexicon), "letters").merge(
-        pairs[PAIR].reset_index(names="pair")
-    )
+    items = add_examples(pool_cells(lexicon)).merge(pairs[PAIR].reset_index(names="pair"))
     lines = pd.Index(figure.layout.meta["lines"])
     data = {
         "pairs": _records(pairs),

@@ -48,6 +48,7 @@ def _explained(findings: Findings) -> list[Block]:
         "predictors": "predicted from",
         "r2": "R²",
         "baseline": "frame alone",
+        "negation_gain": "added by the negated scores",
         "ceiling": "noise ceiling",
         "noise_free": "linear R², corrected for noise",
     }

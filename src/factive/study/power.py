@@ -12,6 +12,7 @@ s and τ are measured by simulating the study and normalizing it, or on an earli
 
 import math
 from dataclasses import dataclass, replace
+from functools import partial
 from statistics import NormalDist
 from typing import Any
 
@@ -20,6 +21,7 @@ import pandas as pd
 
 from factive.errors import FactiveError
 from factive.files import PathLike
+from factive.progress import track
 from factive.ratings.normalization import normalize
 from factive.study.cost import estimate
 from factive.study.folder import load_lists
@@ -30,8 +32,9 @@ from factive.tables import parse_numbers, require_columns
 FEWEST_RATINGS, MOST_RATINGS = 2, 100_000
 
 _USUAL_RATINGS = (5, 10, 20, 40, 80)
-# Enough people for their own noise to average out, on a sample of a large design.
-_PARTICIPANTS, _MOST_LISTS, _MOST_LIST_ITEMS = 1200, 40, 100
+# A simulation has enough people for their own noise to average out.
+_PEOPLE, _MOST_RUNS, _MOST_LIST_ITEMS = 640, 10, 100
+_FIRST_TRY, _LARGE, _LARGEST_TRY = 20, 60, 400  # participants a list
 _FEWEST_ITEMS = 5  # below which the scores' spread says nothing
 _z = NormalDist().inv_cdf
 
@@ -106,22 +109,35 @@ def power_study(
     if not 0 <= careless < 1:
         raise FactiveError(f"The careless share is {careless:g}. Give one from 0 to below 1.")
     spec, lists = load_spec(folder), load_lists(folder)
-    if scores is None:
-        scores = simulated_scores(lists, spec.response.scale, spec.seed)
-    forecast = forecast_power(scores, planned=spec.lists.participants, **goals)
+    from_scores = partial(forecast_power, planned=spec.lists.participants, **goals)
+    simulated = partial(simulated_scores, lists, scale=spec.response.scale, seed=spec.seed)
+    forecast = from_scores(simulated(_FIRST_TRY) if scores is None else scores)
+    if scores is None and forecast.ratings > _LARGE:
+        # With very many ratings, errors fall more slowly than 1/√n: try that size itself.
+        forecast = from_scores(simulated(min(forecast.ratings, _LARGEST_TRY)))
     table, plan = forecast.table, estimate(spec, lists)
     recruits = np.ceil((table["ratings"] * lists["list"].nunique() / (1 - careless)).round(6))
     cost = recruits * plan.cost / plan.participants
     return replace(forecast, table=table.assign(participants=recruits.astype(int), cost=cost))
 
 
-def simulated_scores(lists: pd.DataFrame, scale: str = "0-1", seed: int = 1) -> pd.DataFrame:
-    """The scores that many careful simulated participants give to `lists`, or to a sample."""
+def simulated_scores(
+    lists: pd.DataFrame, participants: int, scale: str = "0-1", seed: int = 1
+) -> pd.DataFrame:
+    """The scores of several simulated runs, each with `participants` careful people a list.
+
+    A large design is run once, on a sample of its lists.
+    """
     names = lists["list"].drop_duplicates()
-    chosen = names.sample(min(len(names), _MOST_LISTS), random_state=seed % 2**32)
+    count = min(len(names), math.ceil(_PEOPLE / participants))
+    chosen = names.sample(count, random_state=np.random.default_rng(seed))
     sample = lists[lists["list"].isin(chosen)].groupby("list").head(_MOST_LIST_ITEMS)
-    judgments = simulate(sample, _PARTICIPANTS // len(chosen), scale=scale, careless=0, seed=seed)
-    return normalize(judgments, scale=scale, keep_repeats=True)
+    runs = min(math.ceil(_PEOPLE / (count * participants)), _MOST_RUNS)
+    judgments = simulate(sample, runs * participants, scale=scale, careless=0, seed=seed)
+    run = pd.factorize(judgments["participant"])[0] // (count * participants)
+    parts = track(judgments.groupby(run), "Simulating", runs)
+    scores = [normalize(part, scale=scale, keep_repeats=True) for _, part in parts]
+    return pd.concat(scores, ignore_index=True)
 
 
 def _noise_and_prior(scores: pd.DataFrame) -> tuple[float, float]:
