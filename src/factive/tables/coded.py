@@ -13,9 +13,15 @@ Flags = NDArray[np.bool_]
 
 def encode(cells: Iterable[str], at: Codes | None = None) -> pd.Categorical:
     """The cells as a column, or those `at` some positions."""
-    codes, distinct = pd.factorize(np.fromiter(cells, object))
-    categories = pd.Index(distinct, dtype=object)
-    return pd.Categorical.from_codes(codes if at is None else codes[at], categories, validate=False)
+    codes, distinct = pd.factorize(
+        cells if isinstance(cells, np.ndarray) else np.fromiter(cells, object)
+    )
+    column = pd.Categorical.from_codes(codes, pd.Index(distinct, dtype=object), validate=False)
+    return (
+        column
+        if at is None
+        else pd.Categorical.from_codes(column.codes[at], dtype=column.dtype, validate=False)
+    )
 
 
 def repeat(cell: str, length: int) -> pd.Categorical:
@@ -69,6 +75,13 @@ def stack(tables: Sequence[pd.DataFrame]) -> pd.DataFrame:
     names = dict.fromkeys(name for table in tables for name in table)
     columns = {}
     for name in names:
-        parts = [table[name].array if name in table else repeat("", len(table)) for table in tables]
-        columns[name] = pd.api.types.union_categoricals(parts)  # type: ignore[arg-type]
+        parts: list[Any] = [
+            table[name].array if name in table else repeat("", len(table)) for table in tables
+        ]
+        cells = [part.categories.to_numpy(object) for part in parts]
+        starts = np.cumsum([0, *map(len, cells)]).astype(np.int32)
+        at = [
+            start + part.codes.astype(np.int32) for start, part in zip(starts, parts, strict=False)
+        ]
+        columns[name] = encode(np.concatenate(cells), np.concatenate(at))
     return pd.DataFrame(columns, copy=False)

@@ -36,7 +36,8 @@ def stream_records(
 
     rows = layouts.split_rows(lines(), layout.separator)
     header, names = layout.header, name_columns(layout.header, spelling)
-    line = 1
+    # A last row is cut short if the others are longer. Mechanical Turk leaves out two cells.
+    line, shortest = 1, 0
     for position, row in enumerate(rows):
         first, line = line, rows.line_num + 1
         # The csv module reads past the last line only in search of a closing quote.
@@ -49,11 +50,10 @@ def stream_records(
             header, names = cells, name_columns(cells, spelling)
         elif any(cells[len(names) :]):
             raise FactiveError(f"{source}, line {first}: {layouts.TOO_LONG}")
-        elif (
-            last_line[-1] not in "\r\n"
-            and len(cells) < len(names)
-            and layout.is_cut_short(len(cells))
+        elif last_line[-1] not in "\r\n" and len(cells) < min(
+            len(names), shortest or len(names) - 2
         ):
             raise FactiveError(f"{source}, line {first}: {layouts.CUT_SHORT}")
         else:
+            shortest = min(len(cells), shortest or len(cells))
             yield first, dict(zip_longest(names, cells[: len(names)], fillvalue=""))

@@ -23,7 +23,8 @@ _ESCAPE = re.compile(r"%(2C|[01][0-9A-F]|7F)")
 
 
 def recognises(head: Head) -> bool:
-    return bool(_ROW.match(head.text.lstrip()) or _OPENING.search(head.text))
+    lines = (line for line in head.text.lstrip().split("\n") if not line.startswith("#"))
+    return bool(_ROW.match(next(lines, "")) or _OPENING.search(head.text))
 
 
 def unescape(cell: str) -> str:

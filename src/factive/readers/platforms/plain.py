@@ -126,7 +126,7 @@ def _read_long(
     sums = np.zeros(groups.max() + 1, np.uint64)
     np.add.at(sums, groups, pd.util.hash_pandas_object(answers[["item", "response"]], index=False))
     submissions = [
-        _submission(label, str(total), source.name, who)
+        _submission(label, str(total), f"{source.name}, participant {label}", who)
         for label, total in zip(coded.distinct(people), sums.tolist(), strict=True)
     ]
     return LongTable(submissions, answers)

@@ -1,0 +1,163 @@
+"""Qualtrics, and plain tables."""
+
+from pathlib import Path
+from zipfile import ZipFile
+
+import pandas as pd
+import platform_files as files
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from factive import FactiveError, SeveralReadings, import_results
+from factive.readers.judgments.cells import as_rating
+
+QUALTRICS = """\
+StartDate,Status,Finished,ResponseId,IPAddress,Q1,1_Q2,2_Q2,2_Q2,Q3_First Click,PROLIFIC_PID
+Start Date,Response Type,Finished,Response ID,IP Address,What is your age?,"One
+two\u2028three",Four,Five,Timing - First Click,PROLIFIC_PID
+2025-01-01,Survey Preview,True,R_1,10.0.0.1,3,1 - Unlikely,2,3,0.5,
+2025-01-01,IP Address,True,R_2,10.0.0.2,4,7 - Very likely,,-99,0.7,
+2025-01-01,0,0,R_3,10.0.0.3,5,4,,,0.9,
+"""
+WORDS = st.from_regex(r"[A-Z][a-z]{2,8}( [a-z]{3,8})?", fullmatch=True)
+
+
+def rows(judgments):
+    return judgments[["participant", "item", "response"]].to_numpy().tolist()
+
+
+@given(
+    st.integers(-5, 100),
+    WORDS,
+    st.sampled_from(
+        [
+            "{0} - {1}",
+            "{0}={1}",
+            "{0} ({1})",
+            "{1} ({0})",
+            "{0}. {1}",
+            "<b>{0}</b><br>{1}",
+            "{1}\n{0}",
+        ]
+    ),
+)
+def test_a_labelled_level_is_its_number(level, label, form):
+    assert as_rating(form.format(level, label)) == str(level)
+
+
+@pytest.mark.parametrize(
+    "cell", ["18-24", "1 - 2 years", "option2", "img-1", "Strongly agree", "1,250"]
+)
+def test_other_text_stays(cell):
+    assert as_rating(cell) == cell
+
+
+def test_qualtrics_with_two_header_rows(imported):
+    judgments = imported(QUALTRICS)
+    assert judgments[["item", "response", "status"]].to_numpy().tolist() == [
+        ["1_Q2", 1, "preview"],
+        ["2_Q2", 2, "preview"],
+        ["2_Q2_9", 3, "preview"],
+        ["1_Q2", 7, "ok"],
+        ["1_Q2", 4, "incomplete"],
+    ]
+    assert judgments["stimulus"][0] == "One\ntwo\u2028three"
+    everything = imported(QUALTRICS, keep="*")
+    assert "Q1" in everything
+    assert "10.0.0" not in everything.to_csv()
+
+
+def test_legacy_qualtrics(imported):
+    header = ",".join(f"V{number}" for number in range(1, 11))
+    texts = "ResponseID,ResponseSet,Name,Reference,Email,IPAddress,Status,Start,End,Finished"
+    lines = [
+        f"{header},Q1,Q2,",
+        f"{texts},One,Two,",
+        "R_a,Default,Jo,,,,0,,,1,2,5,",
+        "R_b,Default,,,,,1,,,1,3,4,",
+        "",
+    ]
+    judgments = imported("\n".join(lines))
+    assert judgments["response"].tolist() == [2, 5, 3, 4]
+    assert judgments["status"].tolist() == ["ok", "ok", "preview", "preview"]
+
+
+def test_qualtrics_zipped_and_as_a_spreadsheet():
+    files.qualtrics(Path("q.csv"), files.sittings(3, 4))
+    with ZipFile("q.zip", "w") as archive:
+        archive.write("q.csv")
+    pd.read_csv("q.csv", dtype=str).drop(1).to_excel("q.xlsx", index=False)
+    assert (
+        rows(import_results("q.csv"))
+        == rows(import_results("q.zip"))
+        == rows(import_results("q.xlsx"))
+    )
+
+
+def test_a_long_table_as_people_save_it(imported):
+    judgments = imported(
+        "My study\n\nSubject;Item;Cond;Rating;Age\n007;NA;a;0,5;30\n007;2;b;;30\n8;2;b;0;41\n"
+    )
+    assert rows(judgments) == [["007", "NA", 0.5], ["8", "2", 0]]
+    assert "Cond" in judgments
+    assert "Age" not in judgments
+
+
+def test_a_long_table_asks_for_what_is_not_evident(imported):
+    text = "who,verb,frame,likely,natural\na,know,S,1,7\na,know,VP,2,6\nb,know,S,3,5\n"
+    options = {"format": "long"}
+    for role, values in [
+        ("response", ["likely"]),
+        ("item", ["verb", "frame"]),
+        ("participant", ["who"]),
+    ]:
+        with pytest.raises(SeveralReadings, match=f"is the {role}"):
+            imported(text, **options)
+        options[role] = values
+    assert rows(imported(text, **options)) == [
+        ["a", "know_S", 1],
+        ["a", "know_VP", 2],
+        ["b", "know_S", 3],
+    ]
+
+
+def test_our_own_columns_pass_through(imported):
+    text = "participant,item,response,kind,expected,status,simulated\n"
+    text += "a,1,7,check,high,Rejected,True\nb,1,2,test,,ok,True\n"
+    judgments = imported(text)
+    assert judgments[["kind", "expected", "status", "simulated"]].to_numpy().tolist() == [
+        ["check", "high", "rejected", "True"],
+        ["test", "", "ok", "True"],
+    ]
+    assert set(imported("participant,item,response,status\na,1,7,student\n")["status"]) == {"ok"}
+
+
+def test_a_wide_table(imported):
+    judgments = imported(
+        "id,age,gender,list,know,comment,rt_know\na,30,1,A,7,,900\nb,41,2,B,0,2,800\n"
+    )
+    assert rows(judgments) == [["a", "know", 7], ["b", "know", 0], ["b", "comment", 2]]
+    assert judgments["list"].tolist() == ["A", "B", "B"]
+
+
+def test_a_wide_table_with_a_column_for_each_rater(imported):
+    judgments = imported("item,verb,rater1,rater2\n1,know,7,6\n2,like,,3\n")
+    assert rows(judgments) == [["rater1", "1", 7], ["rater2", "1", 6], ["rater2", "2", 3]]
+    assert judgments["verb"].tolist() == ["know", "know", "like"]
+
+
+def test_a_folder_of_tables_has_one_participant_a_file():
+    Path("data").mkdir()
+    for name in ("jo", "kim"):
+        Path(f"data/{name}.csv").write_text("item,rating\n1,3\n2,4\n")
+    judgments = import_results("data")
+    assert judgments["participant"].nunique() == 2
+    assert not {"jo", "kim"} & set(judgments["participant"])
+
+
+def test_an_empty_id_and_a_response_off_the_scale_are_refused(imported):
+    with pytest.raises(FactiveError, match="row 3: the participant is empty"):
+        imported("participant,item,response\na,1,3\n,2,4\n")
+    with pytest.raises(FactiveError, match=r"row 3: response '9' is off the scale 1-7"):
+        imported("participant,q1,q2\na,1,3\nb,9,4\n", scale="1-7")
