@@ -71,3 +71,17 @@ def browser():
         pytest.skip("needs chromium on the PATH")
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=chromium)
+
+
+@pytest.fixture(scope="session")
+def tiny_nli(tmp_path_factory):
+    from tiny_encoders import save_encoder
+
+    return save_encoder(tmp_path_factory.mktemp("deberta"))
+
+
+@pytest.fixture(scope="session")
+def tiny_roberta(tmp_path_factory):
+    from tiny_encoders import save_encoder
+
+    return save_encoder(tmp_path_factory.mktemp("roberta"), "roberta", ("LABEL_0", "LABEL_1"))

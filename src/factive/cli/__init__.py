@@ -44,11 +44,8 @@ def _options(
     """Measure and predict what people infer from verbs like know, like and think."""
 
 
-from importlib.util import find_spec  # noqa: E402
-
 for name in COMMANDS:
-    if find_spec(f"factive.cli.{name}"):
-        app.command(name)(import_module(f"factive.cli.{name}").command)
+    app.command(name)(import_module(f"factive.cli.{name}").command)
 
 
 def main() -> None:

@@ -12,7 +12,9 @@ from factive.errors import FactiveError
 def command(
     sentences: Annotated[
         list[str] | None,
-        typer.Argument(help="One or more pairs of sentences.", metavar="[ANTECEDENT CONSEQUENT]..."),
+        typer.Argument(
+            help="One or more pairs of sentences.", metavar="[ANTECEDENT CONSEQUENT]..."
+        ),
     ] = None,
     pairs: Annotated[
         Path | None, typer.Option(help="A table of antecedents and consequents.", metavar="FILE")
@@ -52,7 +54,11 @@ def command(
     if output:
         guard_predictions(output, force=force)
     texts = sentences or []
-    given = factive.read_table(pairs, PAIR, columns) if pairs else zip(texts[::2], texts[1::2], strict=True)
+    given = (
+        factive.read_table(pairs, PAIR, columns)
+        if pairs
+        else zip(texts[::2], texts[1::2], strict=True)
+    )
     scored = factive.predict(given, model, dataset=dataset, device=device)
     if output:
         factive.write_table(scored, output)

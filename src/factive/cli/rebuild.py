@@ -5,28 +5,37 @@ from typing import Annotated
 
 import typer
 
-from factive.cli.common import Data
+from factive.cli.common import Data, Device, print_table
 
 
 class Part(StrEnum):
     LEXICON = "lexicon"
+    MODEL = "model"
 
 
 def command(
-    part: Annotated[Part, typer.Argument(help="What to rebuild.")] = Part.LEXICON,
+    part: Annotated[Part, typer.Argument(help="What to rebuild.")],
     data: Data = None,
+    device: Device = None,
 ) -> None:
     """Rebuild what ships in the package, in place.
 
-    The lexicon, and all else that is fitted to the raw MegaAttitude ratings. Without --data,
-    the official archives are downloaded once.
+    The lexicon, with all else that is fitted to the raw MegaAttitude ratings; without --data, the
+    official archives are downloaded once. Or the model, from the lexicon.
     """
     if part is Part.LEXICON:
         from factive import write_table
         from factive.lexicon.build import rebuild_lexicon
         from factive.study.population import POPULATION_FILE, build_population
 
-        written = rebuild_lexicon(data)
+        written = [*rebuild_lexicon(data), POPULATION_FILE]
         write_table(build_population(data), POPULATION_FILE)
-        for path in (*written, POPULATION_FILE):
-            print(f"Wrote {path}")
+    else:
+        from factive.models.store import SHIPPED_MODEL
+        from factive.models.training import rebuild_model
+
+        for title, table in rebuild_model(device).training_tables().items():
+            print_table(table, title)
+        written = [SHIPPED_MODEL]
+    for path in written:
+        print(f"Wrote {path}")

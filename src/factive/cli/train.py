@@ -30,9 +30,9 @@ def command(
         typer.Option(
             "--set",
             metavar="NAME=VALUE",
-            help="A setting, such as epochs=5. nli: augment, epochs, width, dropout, "
-            "learning_rate, batch_size. lstm: those but augment, and patience, search, "
-            "calibration (isotonic or zscore), common_scale.",
+            help="A setting, such as epochs=5. Both architectures have epochs, width, dropout, "
+            "learning_rate and batch_size. nli adds derived, components, noise and weight_decay; "
+            "lstm adds patience, search, calibration and common_scale.",
         ),
     ] = None,
     seed: Seed = 0,

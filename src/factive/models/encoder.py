@@ -40,7 +40,7 @@ def choose_device(name: str | None = None) -> torch.device:
         torch.zeros(1, device=device).item()
     except (RuntimeError, AssertionError, ImportError) as error:
         raise FactiveError(
-            f"The device {name!r} cannot be used here. Leave --device out, or give {found or 'cpu'}."
+            f"The device {name!r} cannot be used here. Omit --device, or give {found or 'cpu'}."
         ) from error
     return device
 
@@ -163,12 +163,14 @@ class Encoder:
 
 @contextmanager
 def _quiet_transformers() -> Iterator[None]:
-    """Hide the report on unused weights that transformers prints for every encoder."""
+    """Hide the report on unused weights that transformers prints, and bars for quick steps."""
     from transformers.utils import logging
 
     verbosity = logging.get_verbosity()
     logging.set_verbosity(logging.ERROR)
+    hook = logging.set_tqdm_hook(lambda bar, args, options: bar(*args, **options | {"delay": 1.5}))
     try:
         yield
     finally:
         logging.set_verbosity(verbosity)
+        logging.set_tqdm_hook(hook)

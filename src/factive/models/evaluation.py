@@ -1,5 +1,6 @@
 """A model against people: ours, or any NLI classifier."""
 
+import os
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -18,7 +19,7 @@ from factive.analysis.statistics import (
 from factive.errors import FactiveError
 from factive.files import PathLike
 from factive.models import require_extra
-from factive.models.examples import PAIR, Source, load_examples, to_unit_scale
+from factive.models.examples import PAIR, Source, has_raw_means, load_examples, to_unit_scale
 from factive.models.store import RECORD_FILE, WEIGHTS_FILE, as_model
 from factive.ratings.judgments import is_simulated
 from factive.tables import ITEM_COLUMNS
@@ -73,7 +74,7 @@ def evaluate(
     if 0 < sample < len(items):
         compared_with += f", a sample of {sample:,} of {len(items):,} items"
         items = items.sample(sample, random_state=seed).sort_index()
-    if isinstance(model, PathLike) and not _is_ours(Path(model)):
+    if isinstance(model, str | os.PathLike) and not _is_ours(Path(model)):
         from factive.models.entailment import classifier_scores
 
         items["predicted"] = classifier_scores(str(model), items, labels, device)
@@ -111,7 +112,7 @@ def _observed(examples: pd.DataFrame) -> tuple[pd.DataFrame, str]:
     items = examples[examples.columns.intersection(described)].copy()
     items["inference"] = items["inference"].replace("", "other") if "inference" in items else "all"
     # Raw means owe nothing to any normalization, so they are the fairer judge.
-    if {"mean", "sd", "n"} <= set(examples) and examples["mean"].between(-0.5, 1.5).all():
+    if has_raw_means(examples) and examples["mean"].notna().all():
         noise = examples["sd"] / np.sqrt(examples["n"])
         return items.assign(observed=examples["mean"], noise=noise), "raw item means"
     observed = to_unit_scale(examples)

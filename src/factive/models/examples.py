@@ -82,6 +82,15 @@ def join_examples(tables: Sequence[pd.DataFrame]) -> pd.DataFrame:
     return pd.concat(named, ignore_index=True)
 
 
+def has_raw_means(examples: pd.DataFrame) -> bool:
+    """Whether the table gives each item's raw `mean` and `sd` on 0 to 1, as the lexicon does."""
+    if not {"mean", "sd", "n"} <= set(examples):
+        return False
+    # Centring each participant can take a mean a little past the ends.
+    means = examples["mean"].dropna()
+    return bool(len(means) and means.between(-0.5, 1.5).all())
+
+
 def to_unit_scale(examples: pd.DataFrame) -> pd.Series:
     """Scores on 0 to 1: as given where a dataset lies in that range, else stretched to it."""
     scores = examples["score"].groupby(examples["dataset"])

@@ -1,5 +1,6 @@
 """Score sentence pairs, in memory or from file to file."""
 
+import os
 from collections.abc import Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING
 
@@ -78,8 +79,8 @@ def guard_predictions(output: PathLike, *, force: bool, inputs: Iterable[PathLik
 
 
 def _as_table(pairs: Iterable[tuple[str, str]]) -> pd.DataFrame:
-    rows = [pairs] if isinstance(pairs, PathLike) else list(pairs)
-    if any(isinstance(row, PathLike) or len(row) != 2 for row in rows):
+    rows = [pairs] if isinstance(pairs, str | os.PathLike) else list(pairs)
+    if any(isinstance(row, str | os.PathLike) or len(row) != 2 for row in rows):
         raise FactiveError(
             "Give a DataFrame with antecedent and consequent, or a list of such pairs: "
             'predict([("Jo knew that Bo left.", "Bo left.")]). For a file, use predict_file.'

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import os
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -58,7 +59,7 @@ def save_model(model: "Model", folder: PathLike, *, force: bool = False) -> None
     ):
         weights_file.write_bytes(weights)
         record_file.write_text(record.model_dump_json(indent=1) + "\n", encoding="utf-8")
-        card_file.write_text(model_card(record), encoding="utf-8")
+        card_file.write_text(model_card(record, model.training_tables()), encoding="utf-8")
 
 
 def load_model(folder: PathLike | None = None, device: str | None = None) -> "Model":
@@ -68,7 +69,11 @@ def load_model(folder: PathLike | None = None, device: str | None = None) -> "Mo
 
 def as_model(model: "Model | PathLike | None", device: str | None) -> "Model":
     """The model itself, or the one that a folder holds."""
-    return load_model(model, device) if model is None or isinstance(model, PathLike) else model
+    return (
+        load_model(model, device)
+        if model is None or isinstance(model, str | os.PathLike)
+        else model
+    )
 
 
 @cache

@@ -1,6 +1,7 @@
 """From tables of scores to a trained model."""
 
 import hashlib
+import os
 from collections.abc import Mapping, Sequence
 from importlib.metadata import version
 from typing import TYPE_CHECKING, Any
@@ -12,15 +13,16 @@ from factive.errors import FactiveError, did_you_mean, listing
 from factive.files import PathLike
 from factive.models.examples import PAIR, Source, join_examples, load_examples
 from factive.models.record import Record
-from factive.models.store import architecture, guard_model_folder, save_model
+from factive.models.store import SHIPPED_MODEL, architecture, guard_model_folder, save_model
 from factive.ratings.judgments import is_simulated
 from factive.tables import parse_numbers, require_columns
 
 if TYPE_CHECKING:
     from factive.models.base import Model
 
-# Training holds every encoding in memory: about 6 GB at this size.
+# Training holds every encoding in memory: about 13 GB at this size.
 MAX_EXAMPLES = 250_000
+SHIPPED_SETTINGS = {"derived": 1.6}
 
 
 def train(
@@ -46,7 +48,7 @@ def train(
     chosen = _check_settings(kind.SETTINGS, dict(settings or {}), arch)
     if output is not None:
         guard_model_folder(output, force=force)
-    sources = [scores] if isinstance(scores, pd.DataFrame | PathLike) else list(scores)
+    sources = [scores] if isinstance(scores, pd.DataFrame | str | os.PathLike) else list(scores)
     tables = [_acceptable(load_examples(source), min_acceptability) for source in sources]
     if not 0 < sum(map(len, tables)) <= MAX_EXAMPLES:
         raise FactiveError(
@@ -74,6 +76,11 @@ def train(
     if output is not None:
         save_model(model, output, force=force)
     return model
+
+
+def rebuild_model(device: str | None = None) -> "Model":
+    """Train the model that ships with factive, from the shipped lexicon, and replace it."""
+    return train("lexicon", SHIPPED_MODEL, settings=SHIPPED_SETTINGS, device=device, force=True)
 
 
 def _check_settings(schema: type[BaseModel], settings: dict[str, Any], arch: str) -> BaseModel:

@@ -10,7 +10,7 @@ from factive.models.calibration import calibrate
 from factive.models.store import guard_model_folder, save_model
 from factive.report.figures import lines, scatter
 from factive.report.hypothesis import hypothesis_sections
-from factive.report.page import Chart, Section, Table, write_page
+from factive.report.page import CREDIT, Chart, Section, Table, write_page
 from factive.reproduce.account import account
 from factive.reproduce.experiment import CONTROL, PILOT, PUBLISHED, Reproduction
 from factive.tables import write_table

@@ -1,0 +1,74 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from factive import load_lexicon, load_pilots, predict
+from factive.models.lstm import AS_PUBLISHED
+from factive.reproduce import causes, experiment
+from factive.reproduce.procedure import fold_r2
+
+
+@pytest.fixture(scope="module")
+def run(factive, tiny_roberta, tmp_path_factory):
+    folder, whole = tmp_path_factory.mktemp("run"), experiment.training_sets
+
+    def sampled(*tables):
+        return {name: t.sample(200, random_state=0) for name, t in whole(*tables).items()}
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(experiment, "training_sets", sampled)
+        patch.setattr(causes, "DRAWS", 30)
+        return folder, factive("reproduce", "-o", folder, "--encoder", tiny_roberta).out
+
+
+def test_the_folds_and_the_printed_account(run):
+    folder, out = run
+    folds = pd.read_csv(folder / "folds.csv").groupby("trained_on")["r2"]
+    assert set(folds.groups) >= {"negraising", "veridicality", "combined", "control"}
+    assert (folds.count() == 4).all()
+    assert folds.mean()["oracle"] > 0.95 > 0.1 > folds.mean()["random"]
+    assert all(part in out for part in ("stand-in", "-0.176", "Cause 1", "Cause 2", "Cause 3"))
+
+
+def test_its_models_score_a_new_pair(run):
+    scored = predict([("Jo knew that Bo left.", "Bo left.")], run[0] / "models" / "combined")
+    assert 0 <= scored["score"].item() <= 1
+
+
+def test_its_page_draws_without_errors(run, browser):
+    page, errors = browser.new_page(), []
+    page.on("pageerror", errors.append)
+    page.goto((run[0] / "report.html").as_uri())
+    page.get_by_text("Learning curves").first.scroll_into_view_if_needed()
+    page.wait_for_selector(".js-plotly-plot")
+    assert "Calibration curves" in page.inner_text("body")
+    assert not errors
+    page.close()
+
+
+def test_a_second_run_does_not_replace_the_models_unasked(factive, run):
+    assert "--force" in factive("reproduce", "-o", run[0], ok=False).err
+
+
+def test_the_control_never_sees_a_test_verb():
+    pilot = load_pilots().query("pilot == 1")
+    control = experiment.training_sets(load_lexicon(), pilot)["control"]
+    assert len(pilot) == 96 and len(control) > 5000
+    assert set(control["verb"]).isdisjoint(pilot["verb"])
+
+
+def test_the_published_settings_are_the_papers():
+    assert [AS_PUBLISHED[n] for n in ("batch_size", "learning_rate", "epochs")] == [1, 0.005, 10]
+
+
+def test_the_procedure_recovers_a_known_share_of_variance():
+    signal, noise = np.random.default_rng(0).normal(size=(2, 20_000))
+    assert np.mean(fold_r2(np.exp(signal), signal + noise, 0)) == pytest.approx(0.5, abs=0.02)
+
+
+def test_the_ceiling_recovers_a_known_reliability():
+    generator = np.random.default_rng(0)
+    ratings = generator.normal(size=(3000, 1)) + generator.normal(0, 10**0.5, size=(3000, 40))
+    items = pd.DataFrame({"mean": ratings.mean(1), "sd": ratings.std(1, ddof=1), "n": 40})
+    ceilings = causes.noise_ceilings(items.assign(verb=items.index // 10))
+    assert ceilings["reliability"].tolist() == pytest.approx([0.5, 0.8], abs=0.03)
