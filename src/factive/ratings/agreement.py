@@ -37,7 +37,9 @@ def split_half_reliability(ratings: Ratings) -> float | None:
     count, total = ratings.by_item(), ratings.by_item(ratings.value)
     correlations, sizes = [], []
     for _ in range(SPLITS):
-        half = (random.permutation(len(ratings.participants)) % 2.0)[ratings.participant]
+        half = (random.permutation(len(ratings.participants)) % 2).astype(float)[
+            ratings.participant
+        ]
         n, sums = ratings.by_item(half), ratings.by_item(half * ratings.value)
         both = (n > 0.5) & (count - n > 0.5)
         means = np.array([sums[both] / n[both], (total - sums)[both] / (count - n)[both]])

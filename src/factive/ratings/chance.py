@@ -2,8 +2,8 @@
 
 Each participant's correlation r with the others' means becomes z = artanh(r). Over n items, a
 random clicker has z ~ Normal(0, 1/(n − 3)), and an honest rater z ~ Normal(μ, τ² + 1/(n − 3)),
-with μ and τ learned from the study. Where items are hard and honest raters agree little, the two
-cannot be told apart, and nobody is excluded.
+with μ and τ learned as a mixture of the two. To be excluded, a z must be usual for a clicker and
+unusual for an honest rater, so few are where the items are hard and everyone agrees little.
 """
 
 import numpy as np
@@ -13,9 +13,9 @@ from factive.ratings.judgments import Floats, Ratings
 
 MIN_SHARED = 8  # items that two others rated too, below which agreement says nothing
 MIN_PARTICIPANTS = 5
-CLICKERS = 0.12  # the share expected beforehand
-BEYOND_CHANCE = 2.33  # a z, in standard errors, that only 1% of clickers reach
-_ROUNDS = 20
+UNUSUAL = 2.2  # standard deviations below μ, where only 1.4% of honest raters fall
+BEYOND_CHANCE = 1.96  # standard errors above 0, which only 2.5% of clickers reach
+_ROUNDS = 50
 
 
 def agreement_with_others(ratings: Ratings) -> tuple[Floats, NDArray[np.bool_]]:
@@ -38,16 +38,15 @@ def agreement_with_others(ratings: Ratings) -> tuple[Floats, NDArray[np.bool_]]:
 
 
 def _are_clickers(z: Floats, variance: Floats) -> NDArray[np.bool_]:
-    mean, between = np.median(z), 0.04
+    mean, between, share = np.median(z), 0.04, 0.1
     for _ in range(_ROUNDS):
-        # Disagreeing is no more honest than agreeing not at all.
-        against = (z.clip(0) - mean) ** 2 / (between + variance) - z.clip(0) ** 2 / variance
-        log_odds = (against + np.log1p(between / variance)) / 2 + np.log(CLICKERS / (1 - CLICKERS))
+        against = (z - mean) ** 2 / (between + variance) - z**2 / variance
+        log_odds = (against + np.log1p(between / variance)) / 2 + np.log(share / (1 - share))
         honest = 1 / (1 + np.exp(log_odds.clip(max=30)))
+        # Those who answer the other way round are no part of the honest spread either.
+        honest[z < mean - 4 * np.sqrt(between + variance)] = 0
         mean = np.average(z, weights=honest)
         between = max(np.average((z - mean) ** 2 - variance, weights=honest), 0.01)
-    standard = z / np.sqrt(variance)
-    contrary = (standard < -BEYOND_CHANCE) & (
-        z < mean - BEYOND_CHANCE * np.sqrt(between + variance)
-    )
-    return np.asarray(((honest < 0.5) & (standard < BEYOND_CHANCE) & (z < mean)) | contrary)
+        share = min((len(z) - honest.sum() + 1) / (len(z) + 10), 0.5)
+    unusual = z < mean - UNUSUAL * np.sqrt(between + variance)
+    return np.asarray(unusual & (z < BEYOND_CHANCE * np.sqrt(variance)))

@@ -188,13 +188,14 @@ def _methods(
     reasons = [
         f"{counts[rule]:,} for {words}" for rule, words in RULE_WORDS.items() if rule in counts
     ]
-    text = f"Of {recruited:,} participants, we excluded "
+    text = f"Of {_counted(recruited, 'participant')}, we excluded "
     text += f"{counts.sum():,} ({', '.join(reasons)})" if reasons else "none"
     if dropped_items:
-        text += f", and we dropped {dropped_items:,} items of low agreement"
+        text += f", and we dropped {_counted(dropped_items, 'item')} of low agreement"
     text += (
-        f", leaving {len(ratings.value):,} ratings of {len(ratings.items):,} items "
-        f"by {len(ratings.participants):,} participants"
+        f", leaving {_counted(len(ratings.value), 'rating')} of "
+        f"{_counted(len(ratings.items), 'item')} "
+        f"by {_counted(len(ratings.participants), 'participant')}"
     )
     if alpha is not None:
         text += (
@@ -206,3 +207,7 @@ def _methods(
             "(Spearman-Brown corrected)"
         )
     return f"{text}."
+
+
+def _counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -78,7 +78,7 @@ def _overlap(ratings: Ratings) -> float:
     def another(rows: Codes, groups: Codes) -> Codes:
         order, sizes = np.argsort(groups, kind="stable"), np.bincount(groups)
         starts = sizes.cumsum() - sizes
-        return order[starts[groups[rows]] + random.integers(sizes[groups[rows]])]
+        return np.asarray(order[starts[groups[rows]] + random.integers(sizes[groups[rows]])])
 
     rows = random.integers(len(who), size=_OVERLAP_SAMPLE)
     partner, next_item = who[another(rows, item)], item[another(rows, who)]

@@ -77,14 +77,14 @@ def _check_results(table: pd.DataFrame, values: pd.Series, scale: Scale) -> pd.D
     if answers.any():
         side[answers] = scale.to_unit(checks[answers], "expected")
     failed = (np.sign(values[is_check] - 0.5) - np.sign(side - 0.5)).abs() / 2
-    results = failed.groupby(checks["participant"], observed=True).agg(["count", "sum"])
-    return results.set_axis(["checks", "checks_failed"], axis="columns")
+    each = failed.groupby(checks["participant"], observed=True)
+    return pd.DataFrame({"checks": each.count(), "checks_failed": each.sum()})
 
 
 def _declared(table: pd.DataFrame, rules: Rules) -> Iterator[pd.DataFrame]:
     """The rules that read a column: the study's criteria, and one list for each person."""
     for typed, allowed in rules.require.items():
-        column = next((c for c in table if column_key(str(c)) == column_key(typed)), typed)
+        column = next((c for c in map(str, table) if column_key(c) == column_key(typed)), typed)
         require_columns(table, [column])
         cells = map_distinct(table[column], str.strip, str)
         wanted = {str(value).strip().casefold() for value in allowed}

@@ -32,7 +32,7 @@ def log_density(heights: Floats, tilts: Floats, grid: Floats = GRID) -> Floats:
     logistic = -2 * np.log(np.cosh(grid * np.pi / np.sqrt(12)))
     cell_widths = np.log(np.hypot(1, grid))
     leaning = np.outer(tilts, 3 * np.tanh(grid / 3))
-    return logistic + cell_widths + _bumps(grid) @ heights + leaning
+    return np.asarray(logistic + cell_widths + _bumps(grid) @ heights + leaning)
 
 
 def improve_heights(heights: Floats, expected: Floats, found: Floats, at: Floats) -> Floats:

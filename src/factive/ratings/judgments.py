@@ -45,7 +45,7 @@ class Ratings:
         """A participant has one voice on an item: m ratings of it weigh 1/m each."""
         starts = np.diff(self.participant, prepend=-1) | np.diff(self.item, prepend=-1)
         pair = np.cumsum(starts != 0) - 1
-        return 1 / np.bincount(pair)[pair]
+        return np.asarray(1 / np.bincount(pair)[pair])
 
     def by_item(self, terms: Floats | float = 1.0) -> Floats:
         """The weighted sum of one term per rating, for each item."""

@@ -101,4 +101,4 @@ def _residuals(ratings: Ratings, nu: Floats, habits: Floats) -> tuple[Floats, Fl
 
 
 def _logistic(logits: Floats) -> Floats:
-    return (1 + np.tanh(logits / 2)) / 2
+    return np.asarray((1 + np.tanh(logits / 2)) / 2)

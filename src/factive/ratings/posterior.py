@@ -30,7 +30,7 @@ def ordinal_scores(ratings: Ratings) -> Estimates:
     a = fit.habits[:, -1]
     # Take back the variance that the fit added, also where it went into doubt about θ.
     added = a**2 @ model.added / (a**2 @ noise + 1e-12) / (1 - len(posterior) / len(ratings.value))
-    dispersion = max(1 - added, LEAST_DISPERSION)
+    dispersion = max(1 - float(added), LEAST_DISPERSION)
     likelihood /= dispersion
     unknown *= dispersion
     score, variance, low, high, latent = _summarize(model, fit, likelihood, typical)

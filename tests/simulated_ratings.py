@@ -1,0 +1,75 @@
+"""Simulated raters for tests and benchmarks. None of them follows the default model."""
+
+import numpy as np
+import pandas as pd
+from scipy.special import expit
+
+
+def logit_normal(nu, shift, scale, noise, random):
+    return expit(
+        np.exp(0.3 * scale) * nu + 0.5 * shift + random.normal(0, 0.9 * np.exp(0.3 * noise))
+    )
+
+
+def clipped_linear(nu, shift, scale, noise, random):
+    mean = 0.5 + np.exp(0.25 * scale) * (expit(nu) - 0.5) + 0.08 * shift
+    return random.normal(mean, 0.15 * np.exp(0.4 * noise)).clip(0, 1).round(2)
+
+
+def heavy_tailed(nu, shift, scale, noise, random):
+    answers = expit(np.exp(0.3 * scale) * nu + 0.4 * shift) + 0.1 * random.standard_t(3, len(nu))
+    return np.where(random.random(len(nu)) < 0.05, random.random(len(nu)), answers.clip(0, 1))
+
+
+def beta(nu, shift, scale, noise, random):
+    mean = expit(np.exp(0.3 * scale) * nu + 0.4 * shift).clip(0.002, 0.998)
+    concentration = 4 * np.exp(-0.6 * noise)
+    return random.beta(mean * concentration, (1 - mean) * concentration).round(2)
+
+
+def seven_levels(nu, shift, scale, noise, random):
+    opinion = random.normal(np.exp(0.3 * scale) * nu + 0.6 * shift, np.exp(0.2 * noise))
+    return np.searchsorted([-2.2, -1.3, -0.4, 0.3, 1.2, 2], opinion) / 6
+
+
+def three_levels(nu, shift, scale, noise, random):
+    opinion = random.logistic(np.exp(0.3 * scale) * nu + 0.5 * shift, 0.6)
+    return np.searchsorted([-1.2, 1], opinion) / 2
+
+
+RATERS = (logit_normal, clipped_linear, heavy_tailed, beta, seven_levels, three_levels)
+
+
+def simulate(rater, items=96, raters=10, length=24, *, in_lists=True, nu=None, seed=0):
+    """Responses on 0 to 1, and the `truth`: the expected one of someone with average traits."""
+    random = np.random.default_rng(seed)
+    nu = random.normal(0, 1.4, items) if nu is None else nu
+    order = [np.arange(items) if in_lists else random.permutation(items) for _ in range(raters)]
+    item = np.concatenate(order)
+    participant = np.arange(len(item)) // length
+    shift, scale, noise = random.standard_normal((3, participant[-1] + 1))[:, participant]
+    grid, zeros = np.linspace(-7, 7, 29), np.zeros(10_000)
+    expected = [rater(zeros + value, zeros, zeros, zeros, random).mean() for value in grid]
+    return pd.DataFrame(
+        {
+            "participant": participant,
+            "item": item,
+            "response": rater(nu[item], shift, scale, noise, random),
+            "truth": np.interp(nu, grid, expected)[item],
+            "true_shift": shift,
+            "true_scale": scale,
+            "true_noise": noise,
+        }
+    )
+
+
+def add_clickers(judgments, share=0.1, seed=0):
+    """Make some participants click anywhere on the scale, and mark them `clicker`."""
+    random = np.random.default_rng(seed)
+    people, answers = judgments["participant"].unique(), judgments["response"].unique()
+    clicker = judgments["participant"].isin(
+        random.choice(people, round(share * len(people)), False)
+    )
+    size = len(judgments)
+    clicks = random.choice(answers, size) if len(answers) < 12 else random.random(size)
+    return judgments.assign(response=judgments["response"].mask(clicker, clicks), clicker=clicker)
