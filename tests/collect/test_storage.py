@@ -87,7 +87,7 @@ def test_a_stopped_server_leaves_one_file_that_holds_everything(serve, tmp_path)
 
 def test_clean_normalize_and_report_see_the_responses_while_the_server_runs(serve, factive):
     server = serve()
-    ids = [f"{number:024x}" for number in range(4)]
+    ids = [f"5f3c9a{number}e" * 3 for number in range(4)]
     for platform_id in ids[:3]:
         server.visitor(platform_id=platform_id).join().complete()
     server.visitor(platform_id=ids[3]).join().save(1)
