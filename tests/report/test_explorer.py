@@ -91,11 +91,11 @@ def test_zooming_in_names_more_verbs(explorer):
     mouse.down()
     mouse.move(box["x"] + 450, box["y"] + 220, steps=2)
     mouse.up()
-    explorer.page.wait_for_function("() => view.zoom")
+    back = explorer.page.get_by_role("button", name="Zoom out")
+    back.wait_for()
     assert len(set(names.all_text_contents()) - before) > 20
-    mouse.dblclick(box["x"] + 4, box["y"] + 4)
-    explorer.page.wait_for_function("() => !view.zoom")
-    assert len(set(names.all_text_contents()) - before) <= 1  # a verb that the click chose
+    back.click()
+    assert set(names.all_text_contents()) == before
 
 
 def test_the_map_moves_to_scores_that_the_selection_has(explorer):

@@ -45,7 +45,6 @@ def _explained(findings: Findings) -> list[Block]:
     )
     headings = {
         "outcome": "outcome",
-        "predictors": "predicted from",
         "r2": "R²",
         "baseline": "frame alone",
         "negation_gain": "added by the negated scores",
@@ -63,9 +62,7 @@ def _explained(findings: Findings) -> list[Block]:
             "95% intervals from resampling verbs.",
         ),
         Table(
-            table.assign(predictors=table["predictors"].map(cell_title))[list(headings)].rename(
-                columns=headings
-            ),
+            table[list(headings)].rename(columns=headings),
             digits=3,
         ),
         Chart(
@@ -128,7 +125,11 @@ def _both(findings: Findings) -> list[Block]:
         ["verb", "frame", "mean", "p", "p_adjusted"]
     ]
     return [
-        Chart(figure, "Factivity against neg-raising", "A verb that was both would lie top right."),
+        Chart(
+            figure,
+            "Factivity against neg-raising",
+            "A point is a verb in a frame. One that was both would lie top right.",
+        ),
         Table(closest.rename(columns=headings), "The factive verbs that come closest", digits=3),
     ]
 

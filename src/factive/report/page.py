@@ -29,6 +29,7 @@ CREDIT = (
     "(An and White) and MegaAcceptability (White, Rawlins and An), all under CC BY-SA 4.0, and "
     "MegaIntensionality (Kane, Gantt and White), which is offered freely for research."
 )
+_LONGEST_UNBROKEN = 26  # characters in a cell
 
 _TEMPLATES = Environment(
     loader=PackageLoader("factive.report", "assets"),
@@ -125,11 +126,10 @@ def render(template: str, **values: object) -> str:
 
 
 def _table_columns(table: Table) -> list[dict[str, object]]:
-    return [
-        {
-            "name": name,
-            "numeric": pd.api.types.is_numeric_dtype(column),
-            "cells": format_cells(column, table.digits),
-        }
-        for name, column in table.rows.head(MOST_TABLE_ROWS).items()
-    ]
+    columns: list[dict[str, object]] = []
+    for name, column in table.rows.head(MOST_TABLE_ROWS).items():
+        cells = format_cells(column, table.digits)
+        sentences = any(len(cell) > _LONGEST_UNBROKEN for cell in cells)
+        kind = "number" if pd.api.types.is_numeric_dtype(column) else "prose" if sentences else ""
+        columns.append({"name": name, "attributes": kind and f" class={kind}", "cells": cells})
+    return columns

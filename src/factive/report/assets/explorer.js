@@ -147,6 +147,7 @@ async function start() {
   filters.addEventListener("reset", filterSoon);
   filters.addEventListener("submit", (event) => event.preventDefault());
   find(".axes").addEventListener("input", () => zoomTo(null));
+  find("#unzoom").addEventListener("click", () => zoomTo(null));
   find("#more").addEventListener("click", () => { view.rows += 4 * PAGE_ROWS; drawList(); });
   find("#close").addEventListener("click", () => find("#profile").classList.remove("open"));
   find("#download").addEventListener("click", saveTable);

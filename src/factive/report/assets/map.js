@@ -53,8 +53,9 @@ function drawMap(selection, chosen, zoom) {
     { ...at(names.map(({ pair }) => pair)), ...lexicon.names, mode: "markers+text", text: names.map(({ pair }) => plain(pair.name)), textposition: names.map(({ side }) => side) },
   );
   const [xaxis, yaxis] = [x, y].map((cell, i) => ({ title: { text: titles[cell] }, range: [...ranges[i]] }));
+  find("#unzoom").hidden = !zoom;
   map.querySelector("figcaption").textContent =
     `A point is a verb in a frame; ${count(points.length)} of the ${count(selection.length)} are rated on both axes. ` +
-    "Click one for its profile. Drag to zoom in and see more names, and double-click to go back.";
+    "Click one for its profile. Drag to zoom in and see more names.";
   return draw(map, { data, layout: { ...MAP, template: lexicon.template, showlegend: true, margin: { t: 40 }, annotations: [lexicon.source], xaxis, yaxis } });
 }
