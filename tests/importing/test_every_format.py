@@ -76,7 +76,7 @@ def test_a_cut_file_is_refused_or_has_only_true_ratings(name, lost):
         try:
             judgments = import_results(path, output := Path(folder, "out.csv"))
         except FactiveError as error:
-            assert re.search(rf"{name}, line \d+", str(error))
+            assert re.search(rf"{name}.* line \d+", str(error))
             assert not output.exists()
             return
     for found, ratings in zip(by_participant(judgments, name), PEOPLE, strict=False):

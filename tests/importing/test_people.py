@@ -81,9 +81,7 @@ def test_an_import_replaces_nothing_that_it_cannot_make_again(factive):
     )
     factive("import", "some.txt")
     factive("import", "all.txt")
-    assert (
-        "2 submissions that are not in these files" in factive("import", "some.txt", ok=False).err
-    )
+    assert "not in these files (2)" in factive("import", "some.txt", ok=False).err
     Path("private/pseudonyms.json").unlink()
     assert "Restore the key" in factive("import", "all.txt", ok=False).err
     assert len(read_table("judgments.csv")) == 12

@@ -161,3 +161,15 @@ def test_an_empty_id_and_a_response_off_the_scale_are_refused(imported):
         imported("participant,item,response\na,1,3\n,2,4\n")
     with pytest.raises(FactiveError, match=r"row 3: response '9' is off the scale 1-7"):
         imported("participant,q1,q2\na,1,3\nb,9,4\n", scale="1-7")
+
+
+def test_a_row_of_totals_is_refused(imported):
+    with pytest.raises(FactiveError, match="row 4: 'Total' sums up the others"):
+        imported("participant,q1,q2\na,1,3\nb,2,4\nTotal,3,7\n")
+
+
+def test_a_column_with_a_stray_cell_is_not_dropped(imported):
+    table = "participant,q1,q2,q3\na,1,3,2\nb,2,{},5\nc,3,4,1\n"
+    assert len(imported(table.format("unsure"))) == 9
+    with pytest.raises(SeveralReadings, match="q2: 3 answers, such as 3, 999"):
+        imported(table.format(999))

@@ -1,6 +1,6 @@
 """The key to an import's pseudonyms, and Mechanical Turk's approve/reject file made from it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import pandas as pd
@@ -19,10 +19,10 @@ CARELESS_RULES = ("checks", "speed", "one_answer", "agreement")
 def record_ids(
     folder: PathLike,
     submissions: Sequence[Submission],
-    names: Sequence[tuple[str, str]],
+    names: Mapping[int, tuple[str, str]],
     is_study: bool,
 ) -> Path:
-    """Add to the key. `names` has, for each submission, its participant's pseudonym and its own."""
+    """Add to the key. `names` has, by a submission's index, its participant's name and its own."""
     rows = pd.DataFrame(
         {
             "participant": participant,
@@ -36,7 +36,8 @@ def record_ids(
             else one.about.get("AssignmentStatus", ""),
             "place": one.place,
         }
-        for one, (participant, name) in zip(submissions, names, strict=True)
+        for index, (participant, name) in names.items()
+        for one in [submissions[index]]
     )
     path = private_folder(folder) / KEY_TABLE
     earlier = read_table(path, list(rows)) if path.exists() else rows.iloc[:0]

@@ -14,7 +14,7 @@ MISSING = frozenset({"", "na", "n/a", "#n/a", "<na>", "nan", "null", "-", "–",
 # pandas' `str`, stored so that equal cells share one string even where pyarrow is installed.
 TEXT = pd.StringDtype("python", na_value=np.nan)
 
-_NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?")
+NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?")
 _THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}(,\d{3})+")
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
 
@@ -65,7 +65,7 @@ def parse_numbers(table: pd.DataFrame, column: str) -> pd.Series:
         if text in MISSING or text == "none":
             return np.nan
         digits = text.replace(",", ".").replace("−", "-").removesuffix("%").strip()
-        if not _NUMBER.fullmatch(digits) or math.isinf(float(digits)):
+        if not NUMBER.fullmatch(digits) or math.isinf(float(digits)):
             raise refuse(cell, "is not a number. Correct the cell, or empty it.")
         return float(digits) / (100 if text.endswith("%") else 1)
 
@@ -74,7 +74,7 @@ def parse_numbers(table: pd.DataFrame, column: str) -> pd.Series:
 
 def escape_formula(cell: str) -> str:
     """Put an apostrophe before text that a spreadsheet would run as a formula."""
-    return f"'{cell}" if _FORMULA.match(cell) and not _NUMBER.fullmatch(cell) else cell
+    return f"'{cell}" if _FORMULA.match(cell) and not NUMBER.fullmatch(cell) else cell
 
 
 def clean_cell(cell: str) -> str:

@@ -36,7 +36,7 @@ def make_judgments(
     facts = columns.find_facts(results, others)
     answers = results.answers
     is_given = coded.holds(answers["widget"], widgets.GIVEN.__eq__).all()
-    is_plain = all(one.label for one in results.submissions)
+    is_plain = results.is_plain
     logged = columns.logged_columns(answers)
     available = [
         *dict.fromkeys(
@@ -188,7 +188,7 @@ def _finish(results: Results, facts: Facts, kept: dict[str, pd.Series]) -> None:
         status = coded.derive(
             lambda row, whole: row if row not in ("", "ok") else whole, table["status"], status
         )
-    table = kept | table | {"status": status, "submission": answers["submission"]}
+    table = table | kept | {"status": status, "submission": answers["submission"]}
     order = sorted(table, key=lambda name: (*columns.FIRST, name).index(name))
     results.answers = pd.DataFrame({name: table[name] for name in order}, copy=False)
     results.answers.columns = pd.Index(

@@ -7,10 +7,10 @@ import numpy as np
 import pandas as pd
 
 from factive.tables import coded
-from factive.tables.cells import MISSING
+from factive.tables.cells import MISSING, NUMBER
 
 BLANK = MISSING | {"undefined"}
-NUMBER = re.compile(r"[+-]?(\d+(\.\d*)?|\.\d+)")
+
 
 _LEVEL = r"([+-]?\d{1,3})"
 _LABELLED = (

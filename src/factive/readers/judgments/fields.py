@@ -9,10 +9,10 @@ import numpy as np
 import pandas as pd
 
 from factive.errors import listing
-from factive.readers.judgments.cells import NUMBER
 from factive.readers.platforms import names
 from factive.readers.platforms import submissions as widgets
 from factive.tables import coded
+from factive.tables.cells import NUMBER
 
 MAX_LEVELS = 11
 
@@ -47,13 +47,19 @@ class Task:
     def scale(self) -> str:
         """The kind of scale that the answers lie on, if any."""
         numbers = {float(a): n for a, n in self.answers.items() if NUMBER.fullmatch(a)}
-        if sum(numbers.values()) < 0.8 * self.size or not numbers:
+        if sum(numbers.values()) <= self.size / 2:
             return "words" if 0 < len(self.answers) <= MAX_LEVELS else ""
         reach = max(map(abs, numbers))
         if all(number.is_integer() for number in numbers) and reach <= MAX_LEVELS:
             return "levels"
+        # A code such as 999 does not make a column of ratings into one of years or times.
+        usual = sum(n for number, n in numbers.items() if abs(number) <= 100) > self.size / 2
         return (
-            "unit" if reach <= 1 else "slider" if reach <= (1000 if self.has_items else 100) else ""
+            "unit"
+            if reach <= 1
+            else "slider"
+            if usual or (self.has_items and reach <= 1000)
+            else ""
         )
 
     @property

@@ -28,6 +28,11 @@ class Results:
     def owner(self) -> coded.Codes:
         return self.answers["submission"].to_numpy()
 
+    @property
+    def is_plain(self) -> bool:
+        """Whether all came from plain tables. Only until `identify` has labelled the others."""
+        return all(one.label for one in self.submissions)
+
     def leave_out(self, rows: coded.Flags, reason: str) -> None:
         """Drop some rows of `answers`, and count them."""
         if rows.any():

@@ -1,5 +1,6 @@
 """Give ratings the same item only if they are of the same thing."""
 
+import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -22,6 +23,11 @@ def separate_items(results: Results, columns: Sequence[str]) -> None:
     """
     answers = results.answers
     before = len(coded.distinct(answers["item"]))
+    if coded.holds(answers["item"], re.compile(rf"{names.BY_ORDER}2(_|$)").match).any():
+        results.notes.append(
+            "Nothing in the files names some pages' items, so they are numbered as they came. "
+            "That is right only if everyone saw one order; otherwise name a column with --item."
+        )
     used = []
     for name in ["field", *(c for c in columns if names.is_condition(c) or c in _TYPES)]:
         if _add_to_items(answers, name):

@@ -51,7 +51,11 @@ def _json_records(source: Source) -> Iterator[tuple[str, Record]]:
             wrapped = (
                 None if "trial_type" in value else next(filter(_are_trials, value.values()), None)
             )
-            outer = {key: as_text(cell) for key, cell in value.items() if cell is not wrapped}
+            outer = {
+                key: cell if isinstance(cell, str) else as_text(cell)
+                for key, cell in value.items()
+                if wrapped is None or cell is not wrapped
+            }
             if wrapped is None:
                 yield place, outer
                 continue
@@ -121,8 +125,10 @@ def _runs(records: Records, options: Options) -> Iterator[tuple[str, Record, lis
 
 
 def _number(trial: Record, column: str) -> int:
-    cell = trial.get(column, "").partition(".")[0]
-    return int(cell) if cell.isdecimal() and len(cell) < 20 else 0
+    try:
+        return max(int(float(trial[column])), 0)
+    except (KeyError, ValueError, OverflowError):
+        return 0
 
 
 @lru_cache(maxsize=1024)

@@ -6,6 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from itertools import compress
 
 from factive.readers.platforms import names
 from factive.readers.platforms import submissions as widgets
@@ -32,7 +33,11 @@ BUILT_IN = frozenset(
 ).union(RESPONSES)
 TASKS = ("task", "trial_part", "test_part", "phase", "trial_name", "trial_tag", "screen")
 
-_DATA = re.compile(r"(?i)fill|target|critical|test|exp|main|trial|control|catch|attention|check")
+_TYPES = (names.theirs("type"), names.theirs("kind"), "item_type", "condition", "block")
+_PART_OF_MAIN_TASK = re.compile(
+    r"(?i)((filler|target|critical|test|exp|experiment|experimental|main|control|catch|attention"
+    r"|check|trial|item)s?[ _-]?)+"
+)
 _INSTRUCTIONS = re.compile(r"(?i)\b(welcome|instructions?|consent|thank you|to (continue|begin))\b")
 _MEDIA = re.compile(r"""(?is)<(?:img|audio|video|source)\b[^<>]*?src=["']?([^"'\s<>]+)[^<>]*>""")
 _UNNAMED = re.compile(r"(P\d+_)?Q\d+")
@@ -54,45 +59,45 @@ def _decode_plugin(
 ) -> Iterator[Answer]:
     widget = next(widget for word, widget in WIDGETS.items() if word in plugin)
     logged = [_logged(trial) for trial in trials]
-    labels = [_label(trial, data) for trial, data in zip(trials, logged, strict=True)]
     items = _name_items(trials, logged)
-    is_tagged = any(task or item for task, item in labels)
+    is_tagged = any(any(_roles(tuple(data))) for data in logged)
     responses = [_responses(trial, plugin, options) for trial in trials]
-    asked = Counter(key for given in responses for key in given)
-    for trial, data, (task, has_item), item, given in zip(
-        trials, logged, labels, items, responses, strict=True
+    asked = Counter(key for given, _ in responses for key in given)
+    for trial, data, item, (given, in_columns) in zip(
+        trials, logged, items, responses, strict=True
     ):
         if not given:
             submission.left_out[widgets.OTHER_ROWS] += 1
-            submission.about |= data
+            submission.about |= names.about_the_run(data)
             continue
         stimulus = trial.get("stimulus", "")
-        common = data | {"widget": widget, "item": item, "trial": trial.get("trial_index", "")}
+        common = {"field": plugin, "widget": widget, "item": item, **data}
+        common["trial"] = trial.get("trial_index", "")
         common["seconds"] = to_seconds(trial.get("rt", ""), len(given))
         if stimulus not in ("", "NA"):
             common["stimulus"] = stimulus
-        if any(map(names.is_practice, [task, *(data.get(key, "") for key in _TYPES)])):
-            common["kind"], task = "practice", ""
-        elif widget in (widgets.BUTTON, widgets.ASIDE) and not (task or has_item):
-            # The same plugins show the instructions.
-            task = "screens" if is_tagged or _is_instruction(stimulus) else ""
-        field = plugin if not task or _DATA.search(task) else f"{plugin}:{task}"
+        tasks, ids, texts = _roles(tuple(data))
+        task = data[tasks[0]] if tasks else ""
+        if data and any(map(names.is_practice, [task, *(data.get(key, "") for key in _TYPES)])):
+            common["kind"] = "practice"
+        elif task and not _PART_OF_MAIN_TASK.fullmatch(task):
+            common["field"] += f":{task}"
+        elif not (task or ids or texts) and (is_tagged or _is_aside(stimulus, widget)):
+            # The same plugins show instructions, and ask about the participant.
+            common["field"] += ":other"
         for key, response in given.items():
-            answer = common | {"field": field, "response": response}
-            if key in trial:
+            answer = common | {"response": response}
+            if in_columns:
                 answer |= {"field": key, "widget": widgets.CHOICE}
             elif key:
                 unnamed = _UNNAMED.fullmatch(key)
-                if not unnamed and asked[key] == 1 and not has_item:
+                if not (unnamed or ids or texts) and asked[key] == 1:
                     answer["item"] = key
                 elif len(given) > 1:
                     answer |= {"item": f"{item}_{key}", "question": key}
                 if widget != widgets.LIKERT or names.is_personal(key):
-                    answer["field"] = f"{field}:{key}" if unnamed else key
+                    answer["field"] = f"{common['field']}:{key}" if unnamed else key
             yield answer
-
-
-_TYPES = (names.theirs("type"), names.theirs("kind"), "item_type", "condition", "block")
 
 
 def _logged(trial: Record) -> Record:
@@ -114,11 +119,6 @@ def _roles(columns: tuple[str, ...]) -> tuple[list[str], list[str], list[str]]:
     return tasks[:1], names.pick(columns, names.is_item)[:1], names.pick(columns, names.is_stimulus)
 
 
-def _label(trial: Record, data: Record) -> tuple[str, bool]:
-    tasks, ids, texts = _roles(tuple(data))
-    return data[tasks[0]] if tasks else "", bool(ids or texts)
-
-
 def _name_items(trials: list[Record], logged: list[Record]) -> list[str]:
     """A logged id or sentence; else the stimulus; else what tells the trials apart."""
     items = []
@@ -135,7 +135,7 @@ def _name_items(trials: list[Record], logged: list[Record]) -> list[str]:
             and len({data.get(column) for data in nameless}) > 1
         ]
         pages = (
-            "_".join(data.get(column, "") for column in telling) or f"page{number}"
+            "_".join(data.get(column, "") for column in telling) or f"{names.BY_ORDER}{number}"
             for number, data in enumerate(nameless, 1)
         )
         items = [item or next(pages) for item in items]
@@ -153,20 +153,26 @@ def _words(stimulus: str) -> str:
 
 
 @lru_cache(maxsize=65536)
-def _is_instruction(stimulus: str) -> bool:
-    return bool(_INSTRUCTIONS.search(stimulus))
+def _is_aside(stimulus: str, widget: str) -> bool:
+    moves_on = widget in (widgets.BUTTON, widgets.ASIDE) and _INSTRUCTIONS.search(stimulus)
+    return bool(moves_on or names.ABOUT_THE_PARTICIPANT.search(stimulus))
 
 
-def _responses(trial: Record, plugin: str, options: Options) -> Record:
-    """A trial's answers by the name of their question or column; that of its only one is empty."""
+def _responses(trial: Record, plugin: str, options: Options) -> tuple[Record, bool]:
+    """A trial's answers by question, its only one unnamed; and whether they are logged columns."""
+    filled = (trial.get(name, "") not in ("", "NA") for name in RESPONSES)
+    column = next(compress(RESPONSES, filled), None)
     columns = [name for name in options.response if name not in RESPONSES and trial.get(name)]
-    column = next((c for c in RESPONSES if trial.get(c, "") not in ("", "NA")), None)
-    if columns or (column is None and not plugin.endswith("-response")):
-        columns = columns or [
-            c for c in trial if names.is_response(c) and trial[c] not in ("", "NA")
+    if not (columns or column or plugin.endswith("-response")):
+        columns = [
+            name for name in filter(names.is_response, trial) if trial[name] not in ("", "NA")
         ]
-        return {name: trial[name] for name in columns}
-    cell = trial[column] if column else ""
+    elif not columns:
+        return _unpack(trial[column] if column else "", column), False
+    return {name: trial[name] for name in columns}, True
+
+
+def _unpack(cell: str, column: str | None) -> Record:
     if column == "key_press" and cell.isdecimal():
         cell = _KEYS.get(int(cell), f"key {cell}")
     elif cell.startswith("{"):

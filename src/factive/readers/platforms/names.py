@@ -9,6 +9,11 @@ from factive.tables.columns import column_key
 Name = Callable[[str], bool]
 
 LOGGED = "logged_"
+BY_ORDER = "page"  # with a number, the item of a trial that nothing else names
+ABOUT_THE_PARTICIPANT = re.compile(
+    r"(?i)\byour (age|gender|sex|native|first language|highest|level of|race|country|prolific)"
+    r"|how old are you|native (english )?speaker|informed consent|agree to (participate|take part)"
+)
 _RESERVED = frozenset(
     "participant submission item response seconds trial kind type scale status "  # noqa: SIM905
     "acceptability expected simulated duration field widget".split()
@@ -36,6 +41,12 @@ def _whole(pattern: str) -> Name:
 
 def _containing(words: str) -> Name:
     return _whole(rf"(.*[^a-z])?({words})([^a-z].*)?")
+
+
+def about_the_run(logged: dict[str, str]) -> dict[str, str]:
+    """Of what a trial without an answer logs, the part that may hold for the whole submission."""
+    tests = (is_item, is_condition, is_stimulus)
+    return {name: cell for name, cell in logged.items() if not any(test(name) for test in tests)}
 
 
 def pick(names: Iterable[str], *tests: Name) -> list[str]:

@@ -69,8 +69,8 @@ def decode_trial(submission: Submission, rows: Sequence[Row], options: Options) 
     for name in options.response:
         if value := logged.get(names.theirs(name), ""):
             answers[name] = {"field": name, "widget": widgets.CHOICE, "response": value}
-    if logged and (not answers or variables[-1] not in submission.about):
-        submission.about |= logged
+    if not any(answer["widget"] == widgets.SCALE for answer in answers.values()):
+        submission.about |= names.about_the_run(logged)
     if (item := logged.get(_item_name(variables), "NA")) not in ("", "NA", "NULL", "undefined"):
         logged["item"] = f"{unescape(cells[5])}_{item}"
     for answer in answers.values():

@@ -33,6 +33,7 @@ BAD_STATUSES = (
     "timed-out",
     "screened-out",
 )
+SUMMARIES = ("total", "totals", "grand total", "sum", "mean", "average")
 MAX_READINGS = 12
 
 
@@ -150,6 +151,10 @@ def _status(cell: str) -> str:
 
 
 def _submission(label: str, content: str, place: str, who: Sequence[str]) -> Submission:
+    if label.casefold().rstrip(":") in SUMMARIES:
+        raise FactiveError(
+            f"{place}: {label!r} sums up the others, and is no participant. Delete it."
+        )
     person = label if any(map(names.is_platform_id, who)) else ""
     # A file's name, which stands in for a missing column, may be a person's.
     is_identifying = not who or names.is_identifying(who[0])

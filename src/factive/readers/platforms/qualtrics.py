@@ -28,10 +28,6 @@ SEEN_BUT_UNANSWERED = "-99"
 
 _IMPORT_ID = re.compile(r"""ImportId["']\s*:\s*["']([^"']*)""")
 _BOOKKEEPING = re.compile(r"(?i)first.click|last.click|page.submit|click.count|_DO(_|$)|^DO-")
-_ABOUT_THE_PARTICIPANT = re.compile(
-    r"(?i)\byour (age|gender|sex|native|first language|highest|level of|race|country|prolific)"
-    r"|how old are you|native (english )?speaker|informed consent|agree to (participate|take part)"
-)
 
 
 def recognises(head: Head) -> bool:
@@ -72,7 +68,7 @@ def _question(column: str, texts: Record, ids: Record) -> Answer | None:
     if is_embedded or _BOOKKEEPING.search(f"{column} {text if 'Timing' in text else ''}".strip()):
         return None
     widget = widgets.CHOICE
-    if _ABOUT_THE_PARTICIPANT.search(text):
+    if names.ABOUT_THE_PARTICIPANT.search(text):
         widget = widgets.ASIDE
     elif column.endswith("_TEXT") or (found and "_TEXT" in found[1]):
         widget = widgets.TEXT

@@ -87,6 +87,8 @@ class Head:
 
     @cached_property
     def _rows(self) -> list[set[str]]:
+        if self.text.startswith(("[{", '{"', "[\n")):
+            return []
         lines = [*filter(str.strip, self.text.replace("\r", "\n").split("\n"))][:HEADER_LINES]
         return [
             {column_key(cell) for cell in re.split(r'[,;\t|"]+', line, maxsplit=200)}
