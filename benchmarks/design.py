@@ -1,6 +1,7 @@
 """The speed of `factive design`, and its lists beside those of bead 0.11.
 
 python benchmarks/design.py [--peer PYTHON] [--limit SECONDS]
+python benchmarks/design.py --data DIR
 
 bead needs Python 3.14. Its lists need no torch:
     PYTHON -m pip install --no-deps bead==0.11.0
@@ -96,11 +97,31 @@ def compare(study: Path, peer: str, limit: float) -> list[dict[str, object]]:
     return [{"study": study.name} | row for row in rows]
 
 
+def check_against_datasets(data: Path) -> None:
+    """The grammar against the real sentences, and the acceptability scores against raw ratings."""
+    subsets = {"veridicality": "not conditional", "validation": "valence == 'neutral'"}
+    for name in ("veridicality", "negraising", "intensionality", "validation"):
+        items = factive.read_megaattitude(name, data).drop_duplicates("item")
+        items = items.query(subsets[name]) if name in subsets else items
+        columns = ["antecedent", "consequent"]
+        same = (factive.add_sentences(items)[columns] == items[columns]).all(axis=1)
+        print(f"{name}: {same.sum():,} of {len(same):,} items match ({same.mean():.2%})")
+    scores = factive.load_acceptability().melt("verb", var_name="frame").dropna()
+    for name, column in (("acceptability", "response"), ("negraising", "acceptability")):
+        ratings = factive.read_megaattitude(name, data).query("tense == 'past'")
+        both = scores.merge(ratings.groupby(["verb", "frame"], as_index=False)[column].mean())
+        print(f"{name}: r = {both['value'].corr(both[column]):.2f} on {len(both):,} pairs")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--peer", help="a Python that has bead")
     parser.add_argument("--limit", type=float, default=45, help="seconds for each bead strategy")
+    parser.add_argument("--data", type=Path, help="check sentences against these archives instead")
     options = parser.parse_args()
+    if options.data:
+        check_against_datasets(options.data)
+        return
     with tempfile.TemporaryDirectory() as folder:
         studies = {name: factive.init_study(Path(folder, name), name).parent for name in TEMPLATES}
         times = [time_command(study, runs=3) for study in studies.values()]

@@ -7,7 +7,6 @@ from factive.grammar import FRAMES
 
 # Every difference, as the dataset's word and ours.
 MISTAKES = {
-    "gossipped": "gossiped",
     "recaped": "recapped",
     "setted": "set",
     "sung": "sang",
@@ -26,6 +25,7 @@ VARIANTS = {
     "e-mailed": "emailed",
     "forecasted": "forecast",
     "fueled": "fuelled",
+    "gossipped": "gossiped",
     "learnt": "learned",
     "marveled": "marvelled",
     "pleaded": "pled",

@@ -135,6 +135,7 @@ def test_frames_as_typed(typed, name):
         (lambda: sentence_pair(" "), "verb is empty"),
         (lambda: sentence_pair("know", placeholders="letter"), "Did you mean 'letters'"),
         (lambda: Placeholders(subject=" "), "subject is empty"),
+        (lambda: Placeholders(clause_verb="had left"), "Start it with the main verb"),
         (lambda: Placeholders(clause_verb="can swim"), "Start it with the main verb"),
         (lambda: Placeholders(clause_verb="didn't come"), "Start it with the main verb"),
     ],

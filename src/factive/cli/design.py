@@ -32,7 +32,10 @@ def command(
         f"Test items: {len(items):,}. Lists: {lists['list'].nunique():,}. "
         f"Checks in each: {kinds.get('check', 0)}. Practice items: {kinds.get('practice', 0)}."
     )
-    print_table(design.balance, "Items of one level in one list (gap: between any two lists)")
+    print_table(
+        design.balance,
+        "Balance: items of one level in a list, and the widest gap between two lists",
+    )
     print("\nSample items")
     # One of each frame and inference comes before a second of any.
     tests = lists[lists["kind"] == "test"]

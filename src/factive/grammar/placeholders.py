@@ -5,12 +5,21 @@ from dataclasses import dataclass, replace
 
 from factive.errors import FactiveError, did_you_mean, listing
 from factive.grammar.frames import Frame
+from factive.grammar.verbs import base_form, inflect
 
 _NO_MAIN_VERB = re.compile(
     r"(?:can|cannot|could|may|might|must|shall|should|will|would|not|never|always|already|often"
     r"|just|still|really|an?|the|\w+n['’]t|(?:do|does|did|is|are|was|were|has|have|had) not)\s",
     re.IGNORECASE,
 )
+
+
+def _lacks_main_verb(phrase: str) -> bool:
+    first, *rest = phrase.lower().split()
+    perfect = first in inflect("have") and any(
+        inflect(base_form(word)).participle == word for word in rest[:1]
+    )
+    return perfect or bool(_NO_MAIN_VERB.match(phrase.strip()))
 
 
 @dataclass(frozen=True)
@@ -37,7 +46,7 @@ class Placeholders:
         for name, text in vars(self).items():
             if not text.strip() and not name.endswith("_again"):
                 raise FactiveError(f"The placeholder {name} is empty. Fill it in, or leave it out.")
-            if name in ("clause_verb", "action", "state") and _NO_MAIN_VERB.match(text.strip()):
+            if name in ("clause_verb", "action", "state") and _lacks_main_verb(text):
                 raise FactiveError(
                     f"The placeholder {name} cannot be {text!r}. Start it with the main verb, as "
                     "in 'be late' or 'leave early': factive adds tense and negation."

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 INFERENCES = ("veridicality", "negraising", "belief", "desire")
 # The item columns after `verb` and `frame`, with their values. The first is the default.
-_CHOICES = {
+CHOICES = {
     "inference": INFERENCES,
     "antecedent_polarity": ("positive", "negative"),
     "consequent_polarity": ("positive", "negative"),
@@ -94,12 +94,12 @@ def add_sentences(
     from factive.tables import require_columns
 
     require_columns(items, ["verb", "frame"])
-    named = {name: name for name in ("verb", "frame", *_CHOICES)}
+    named = {name: name for name in ("verb", "frame", *CHOICES)}
     if "antecedent_polarity" not in items:
         named["antecedent_polarity"] = "polarity"
     columns = []
     for name, column in named.items():
-        default = _CHOICES.get(name, [""])[0]
+        default = CHOICES.get(name, [""])[0]
         cells = items[column].tolist() if column in items else [default] * len(items)
         columns.append([cell if isinstance(cell, str) and cell else default for cell in cells])
     pairs = [sentence_pair(*row, placeholders=placeholders) for row in zip(*columns, strict=True)]
@@ -108,12 +108,12 @@ def add_sentences(
 
 @lru_cache(maxsize=4096)
 def _check(frame: Frame, *values: str) -> None:
-    given = dict(zip(_CHOICES, values, strict=True))
+    given = dict(zip(CHOICES, values, strict=True))
     for name, value in given.items():
-        if value not in _CHOICES[name]:
+        if value not in CHOICES[name]:
             raise FactiveError(
-                f"{name} cannot be {value!r}.{did_you_mean(value, _CHOICES[name])} "
-                f"It is one of: {listing(filter(None, _CHOICES[name]))}."
+                f"{name} cannot be {value!r}.{did_you_mean(value, CHOICES[name])} "
+                f"It is one of: {listing(filter(None, CHOICES[name]))}."
             )
     if given["target"] == "object" and not frame.object:
         raise FactiveError(f"The frame {frame.name!r} has no object. Ask about the subject.")

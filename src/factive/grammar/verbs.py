@@ -102,7 +102,7 @@ def verb_lemma(text: str, known: Collection[str] = ()) -> str:
     An inflected form is traced to a verb in `known`, or else to one in lemminflect's dictionary.
     Text that leads to neither is only respelled.
     """
-    words = text.casefold().replace("_", " ").split()
+    words = text.casefold().replace("_", " ").rstrip(". ").split()
     head, *rest = words[1:] if len(words) > 1 and words[0] == "to" else words or [""]
     spellings = ("_".join([base, *rest]) for base in (head, *_possible_bases(head)))
     found = next((verb for verb in spellings if verb in known), None)

@@ -25,6 +25,7 @@ _UNKNOWN = ("extra_forbidden", "unexpected_keyword_argument")
 _SYNTAX_HINTS = (
     ("overwrite|twice", "A key or a section may stand only once. Remove one of the two."),
     (r"[=\[,{]\s*[“”„‘’]", 'Use straight quotes ("), and a plain text editor.'),
+    ("\xa0", "The line has a no-break space, as copied text may. Type it again."),
     (r"\\", "Write / in place of each backslash."),
     (r"=\s*\d+,\d", "Write numbers with a point and no separators: 0.75, 1000."),
     (r"=\s*(?i:true|false|yes|no)\b", "Write true or false, in small letters."),

@@ -33,6 +33,7 @@ def test_ten_verbs_in_two_frames(factive, study):
         "A particular person managed to do a particular thing.",
     } <= set(items["antecedent"])
     assert "Liked as like" in printed
+    assert "Nobody has rated manage in NP V that S" in printed
     assert "Did you mean 'believe'" in printed
     assert re.search(r"People reject.*surprise NP V to VP\S+ +0\.\d\d +NP be V", printed, re.DOTALL)
 
@@ -111,7 +112,6 @@ def test_a_doubtful_file_of_verbs_is_refused(study, text, message):
         ('verbs = "know"\ntargets = "object"', "No frame has an object"),
         ('verbs = "think"\nframes = "NP that S"\nmin_acceptability = 0.9', "No verb reaches"),
         ('verbs = "know, like"\n[lists]\nmax_per_verb = 1', r"nearest designs.*size = 2 \(4 lists"),
-        ('verbs = "know"\nplaceholders = ["particular", {}]', "Two sets of placeholders"),
         ('pairs = "Items.csv"', "Give your own file another name"),
     ],
 )
@@ -141,6 +141,12 @@ def test_several_scenarios_are_crossed_and_balanced(study):
     assert not design.lists.query("kind == 'check'")["antecedent"].str.contains("student").any()
 
 
+def test_scenarios_give_no_item_twice(study):
+    words = 'placeholders = [{ clause_verb = "break" }, { clause_verb = "vanish" }]'
+    items = items_of(study(f'verbs = "hope"\nframes = "that S, to VP"\n{words}'))
+    assert items["frame"].value_counts().tolist() == [8, 4]
+
+
 def test_checks_of_ones_own_replace_the_made_ones(study):
     check = '[[checks]]\nantecedent = "Kim left."\nconsequent = "Kim stayed."\nexpected = "Low"'
     lists = design_study(study(f'verbs = "know"\n{check}')).lists
@@ -160,9 +166,10 @@ def test_pairs_as_people_save_them(study):
 
 
 def test_pairs_keep_their_ids_and_columns(study):
-    text = "Item,Verb,Polarity,antecedent,consequent,note\n007,Found out,NEG,A.,B.,=1+1\n"
+    text = "Item,Verb,Polarity,antecedent,consequent,person,note\n"
+    text += "007,Found out,NEG,A.,B.,Kim Li,=1+1\n"
     items = design_pairs(study, text).items
-    assert items.iloc[0].tolist() == ["007", "A.", "B.", "find_out", "negative", "=1+1"]
+    assert items.iloc[0].tolist() == ["007", "A.", "B.", "find_out", "negative", "Kim Li", "=1+1"]
 
 
 @pytest.mark.parametrize("verb", ["", "v{item}", "v{condition}"])

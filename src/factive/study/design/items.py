@@ -48,9 +48,8 @@ def make_items(settings: Items, folder: Path) -> tuple[pd.DataFrame, list[str]]:
     items = pd.DataFrame(
         _word(rows, settings.placeholders), columns=["item", *ITEM_COLUMNS, "scenario"], dtype=str
     )
-    if items["item"].duplicated().any():
-        twice = items["antecedent"][items["item"].duplicated()].iloc[0]
-        raise FactiveError(f"Two sets of placeholders both give {twice!r} Change or remove one.")
+    # Scenarios that differ only in words that a frame lacks give one item there.
+    items = items.drop_duplicates("item", ignore_index=True)
     return items if len(settings.placeholders) > 1 else items.drop(columns="scenario"), notes
 
 

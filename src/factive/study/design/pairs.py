@@ -1,12 +1,14 @@
 """An experimenter's own table of finished sentence pairs, as items."""
 
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 import pandas as pd
 
 from factive.errors import FactiveError, listing
 from factive.grammar import parse_frame, verb_lemma
+from factive.grammar.sentences import CHOICES
 from factive.study.design.lists import EVEN
 from factive.study.ids import SAFE_ID, item_id
 from factive.study.validation import keyword
@@ -14,10 +16,10 @@ from factive.tables import ITEM_COLUMNS, locate, read_table
 from factive.tables.cells import map_distinct
 from factive.tables.columns import KNOWN_COLUMNS, column_key
 
-_KEYWORDS = ("inference", "target", "antecedent_polarity", "consequent_polarity", "tense", "person")
-_POLARITIES = dict.fromkeys(("pos", "affirmative", "plain"), "positive") | dict.fromkeys(
-    ("neg", "negated"), "negative"
-)
+_SHORT_POLARITIES = {
+    **dict.fromkeys(("pos", "affirmative", "plain"), "positive"),
+    **dict.fromkeys(("neg", "negated"), "negative"),
+}
 
 
 def read_pairs(path: Path) -> pd.DataFrame:
@@ -35,12 +37,8 @@ def read_pairs(path: Path) -> pd.DataFrame:
         )
     for name in table.columns.intersection(["item", "antecedent", "consequent"]):
         _refuse(table, table[name] == "", name, "is empty. Fill it in, or remove the row.")
-    spellings = {"verb": verb_lemma, "frame": _frame} | dict.fromkeys(_KEYWORDS, keyword)
-    for name in table.columns.intersection(list(spellings)):
-        table[name] = map_distinct(table[name], spellings[name], str)
-
-    for name in table.columns.intersection(["antecedent_polarity", "consequent_polarity"]):
-        table[name] = table[name].replace(_POLARITIES)
+    for name in table.columns.intersection(["verb", "frame", *CHOICES]):
+        table[name] = map_distinct(table[name], partial(_respell, name), str)
 
     known = [name for name in ITEM_COLUMNS if name in table]
     if "item" in table and "condition" in table and table["item"].duplicated().any():
@@ -66,11 +64,16 @@ def read_pairs(path: Path) -> pd.DataFrame:
     return table[["item", *known, *table.columns.drop(["item", *known])]].reset_index(drop=True)
 
 
-def _frame(text: str) -> str:
-    # A user's own sentences may have frames that the grammar lacks.
-    with suppress(FactiveError):
-        return parse_frame(text).name
-    return text
+def _respell(column: str, text: str) -> str:
+    """A value as factive's tables spell it. One that the grammar lacks stays as it was typed."""
+    if column == "verb":
+        return verb_lemma(text)
+    if column == "frame":
+        with suppress(FactiveError):
+            return parse_frame(text).name
+        return text
+    word = _SHORT_POLARITIES.get(keyword(text), keyword(text))
+    return word if word in CHOICES[column] else text
 
 
 def _refuse(table: pd.DataFrame, bad: pd.Series, column: str, problem: str) -> None:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Sequence
+from math import isnan
 from pathlib import Path
 
 import pandas as pd
@@ -39,13 +40,15 @@ def verb_frames(settings: Items, folder: Path) -> tuple[list[tuple[str, str]], l
     )
     verbs = dict.fromkeys(verb for verb, _ in pairs)
     notes = []
-    respelled = {text: "_".join(text.casefold().split()) for text in lemmas}
-    if traced := [f"{text} as {verb}" for text, verb in lemmas.items() if verb != respelled[text]]:
+    if traced := [f"{t} as {v}" for t, v in lemmas.items() if v != "_".join(t.casefold().split())]:
         notes.append(f"Read {listing(traced)}.")
     if unrated := [verb for verb in verbs if verb not in known]:
         strange = (verb for verb in unrated[:MAX_SUGGESTIONS] if not _is_english(verb))
         hints = "".join(did_you_mean(verb, known) for verb in strange)
         notes.append(f"No acceptability scores for {listing(unrated)}: read their items.{hints}")
+    if gaps := [f"{v} in {f}" for v, f in pairs if v in known and isnan(scores[v][f])]:
+        fate = "read their items" if settings.min_acceptability is None else "they are left out"
+        notes.append(f"Nobody has rated {listing(gaps, 3)}: {fate}.")
 
     if (least := settings.min_acceptability) is not None:
         asked = len(pairs)
