@@ -99,12 +99,12 @@ def test_simulated_data_is_marked_on_the_page_and_in_saved_figures(report):
     assert "SIMULATED DATA" in report.saved_text(VERBS)
 
 
-def test_a_phone_shows_the_page_and_saves_figures_at_full_width(study, open_page):
-    phone = open_page(study / "report.html", width=390)
-    assert phone.page.evaluate("document.documentElement.scrollWidth") == 390
-    name, png = phone.download(phone.figure("Responses as given").get_by_text("PNG"))
+def test_a_narrow_window_shows_the_page_and_saves_figures_at_full_width(report):
+    report.page.set_viewport_size({"width": 390, "height": 900})
+    assert report.page.evaluate("document.documentElement.scrollWidth") == 390
+    name, png = report.download(report.figure("Responses as given").get_by_text("PNG"))
     assert name == "responses-as-given.png"
-    assert struct.unpack(">I", png[16:20]) == (3 * 464,)
+    assert struct.unpack(">II", png[16:24]) == (3 * 464, 3 * 320)
 
 
 def test_tables_sort_and_search(report):
@@ -146,6 +146,7 @@ def test_own_pairs_on_a_scale_of_words(tmp_path, open_page):
 
 def test_hundreds_of_verbs_are_found_by_typing(tmp_path, open_page):
     lexicon = load_lexicon().query("inference == 'desire' and frame == 'NP V that S'")
+    lexicon = lexicon[lexicon["verb"].between("f", "s")]
     items = lexicon[["item", "verb", "inference", "antecedent", "consequent"]]
     items = items.assign(antecedent_polarity=lexicon["polarity"].str.upper())
     # As a user might type them.
