@@ -76,3 +76,10 @@ def test_another_studys_results_are_refused(tmp_path):
     with pytest.raises(FactiveError, match="scale no,maybe,yes, not 0-1"):
         import_results(FIXTURES / "levels" / RESULTS[0], study=study)
     assert not (study / "judgments.csv").exists()
+
+
+def test_the_columns_that_a_studys_cleaning_reads_come_unasked(study):
+    settings = (study / "study.toml").read_text().partition("[cleaning]")[0]
+    (study / "study.toml").write_text(settings + '\n[cleaning]\nrequire = {native = ["yes"]}\n')
+    assert "comment" not in import_results(study / RESULTS[1], study=study)
+    assert "column" in set(clean_study(study).exclusions["rule"])

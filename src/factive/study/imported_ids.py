@@ -40,7 +40,7 @@ def record_ids(
         for one in [submissions[index]]
     )
     path = private_folder(folder) / KEY_TABLE
-    earlier = read_table(path, list(rows)) if path.exists() else rows.iloc[:0]
+    earlier = read_table(path, list(rows.columns)) if path.exists() else rows.iloc[:0]
     if is_study:
         new = rows[(rows["platform_id"] != "") & ~rows["participant"].isin(earlier["participant"])]
         people = new[["participant", "platform_id"]].drop_duplicates("participant")

@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Callable, Hashable
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -30,7 +31,9 @@ def map_distinct(column: pd.Series, convert: Callable[[str], object], dtype: typ
     codes, cells = pd.factorize(column)
     # A missing cell has code -1, and so takes the last entry.
     converted = [*(convert(str(cell)) for cell in cells.tolist()), convert("")]
-    values = pd.array(converted, TEXT) if dtype is str else np.array(converted, dtype)
+    values: Any = (
+        pd.Series(converted, dtype=TEXT).array if dtype is str else np.array(converted, dtype)
+    )
     return pd.Series(values.take(codes), column.index, name=column.name, copy=False)
 
 
@@ -50,10 +53,15 @@ def parse_numbers(table: pd.DataFrame, column: str) -> pd.Series:
         return cells.astype(float)
 
     def refuse(cell: str, problem: str) -> FactiveError:
-        row = cells.index[(cells.astype(str) == cell).argmax()]
+        row = (cells.astype(str) == cell).idxmax()
         return FactiveError(f"{locate(table, row)}: {column} {cell!r} {problem}")
 
-    with_commas = [cell for cell in map(str, cells.unique()) if "," in cell]
+    codes, distinct = pd.factorize(cells)
+    texts = np.array([*distinct.tolist(), ""], object)  # a missing cell has code -1
+    # The library reads plain numbers, and only the rest is looked at one by one.
+    numbers = np.array(pd.to_numeric(texts, errors="coerce"), float)
+    odd = ~np.isfinite(numbers)
+    with_commas = [cell for cell in map(str, texts[odd]) if "," in cell]
     if with_commas and all(_THOUSANDS.fullmatch(cell) for cell in with_commas):
         raise refuse(
             with_commas[0],
@@ -69,7 +77,8 @@ def parse_numbers(table: pd.DataFrame, column: str) -> pd.Series:
             raise refuse(cell, "is not a number. Correct the cell, or empty it.")
         return float(digits) / (100 if text.endswith("%") else 1)
 
-    return map_distinct(cells, parse, float)
+    numbers[odd] = [parse(str(cell)) for cell in texts[odd]]
+    return pd.Series(numbers[codes], cells.index, name=column)
 
 
 def escape_formula(cell: str) -> str:

@@ -51,13 +51,14 @@ def name_columns(header: list[str], spelling: Mapping[str, str]) -> list[str]:
 
 
 def missing_columns_error(
-    source: str, missing: Iterable[str], present: Iterable[object]
+    source: str, missing: Iterable[str], present: Iterable[object], has_option: bool = False
 ) -> FactiveError:
     """Say which columns a table lacks and which it has."""
+    remedy = ", or name it with the command's column option (see --help)" if has_option else ""
     return FactiveError(
         f"{source} has no column named {listing(map(repr, missing))}. "
         f"Its columns are: {listing(present, 20) or 'none'}. "
-        "Rename the column, or name it with the command's column option (see --help)."
+        f"Rename or add the column{remedy}."
     )
 
 

@@ -10,6 +10,7 @@ import pandas as pd
 
 from factive.errors import FactiveError
 from factive.files import PathLike
+from factive.progress import track
 from factive.tables import layout as layouts
 from factive.tables.cells import TEXT, clean_cell
 from factive.tables.columns import KNOWN_COLUMNS, column_key, missing_columns_error, name_columns
@@ -28,8 +29,10 @@ def read_table(
     Headers match whatever their case and spacing. A title above the header and empty rows are
     skipped. The index is the row's number in a spreadsheet, and `attrs["source"]` the file.
     """
-    table = pd.concat(stream_table(path, required, columns))
-    unnamed = [name for name in table if name.startswith("unnamed_") and table[name].eq("").all()]
+    table = pd.concat(track(stream_table(path, required, columns), "Reading"))
+    unnamed = [
+        name for name in table.columns if name.startswith("unnamed_") and table[name].eq("").all()
+    ]
     table = table.drop(columns=unnamed)
     table.attrs["source"] = str(path)
     return table
@@ -55,7 +58,7 @@ def stream_table(
             chunks = _text_chunks(file, layout, chunk_rows)
         if not layout.header:
             raise layouts.empty_error(path)
-        places = _place_columns(layout.header, needed, file)
+        places = _place_columns(layout.header, needed, file, has_option=columns is not None)
         names = name_columns(layout.header, spelling)
         # One column of the file may serve as two of ours.
         places = {name: place for place, name in enumerate(names)} | places
@@ -69,10 +72,12 @@ def stream_table(
             raise FactiveError(f"{path} has a header but no rows. Is it the right file?")
 
 
-def _place_columns(header: list[str], needed: Mapping[str, str], file: Path) -> dict[str, int]:
+def _place_columns(
+    header: list[str], needed: Mapping[str, str], file: Path, has_option: bool
+) -> dict[str, int]:
     keys = [column_key(cell) for cell in header]
     if missing := [typed for typed in needed.values() if column_key(typed) not in keys]:
-        raise missing_columns_error(str(file), missing, filter(None, header))
+        raise missing_columns_error(str(file), missing, filter(None, header), has_option)
     for typed in needed.values():
         if keys.count(column_key(typed)) > 1:
             raise FactiveError(f"{file} has two columns named {typed!r}. Rename or remove one.")

@@ -12,7 +12,7 @@ from factive.readers.judgments.choice import choose_fields, matching
 from factive.readers.judgments.fields import find_tasks, separate_fields
 from factive.readers.judgments.gather import Results
 from factive.readers.judgments.items import separate_items
-from factive.readers.judgments.people import Facts, identify, join_prolific
+from factive.readers.judgments.people import Facts, facts_of, identify, join_prolific
 from factive.readers.platforms import names
 from factive.readers.platforms import submissions as widgets
 from factive.readers.platforms.submissions import Options, Submission, to_seconds
@@ -86,7 +86,7 @@ def make_judgments(
 def _filter(results: Results, options: Options) -> None:
     for typed, values in options.where.items():
         answers, wanted = results.answers, {value.casefold() for value in values}
-        facts = columns.facts_of(dict(enumerate(one.about for one in results.submissions)))
+        facts = facts_of(dict(enumerate(one.about for one in results.submissions)))
         choices = [*answers.columns.drop(["widget", "submission"]), *facts]
         name = columns.resolve(typed, choices, "--where")[0]
         cells = answers[name] if name in answers else columns.spread(facts[name], results)
@@ -173,7 +173,7 @@ def _finish(results: Results, facts: Facts, kept: dict[str, pd.Series]) -> None:
         answers["kind"] = coded.derive(lambda kind: kind or "test", answers["kind"])
     table = {
         name: answers[name]
-        for name in answers.columns.intersection(columns.FIRST)
+        for name in answers.columns.intersection([*columns.FIRST])
         if coded.holds(answers[name], bool).any()
     }
     if "seconds" not in table and "duration" in facts:

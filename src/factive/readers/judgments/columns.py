@@ -32,7 +32,7 @@ HARMLESS = (
 
 def logged_columns(answers: pd.DataFrame) -> list[str]:
     """The columns that the experiment added, and that hold anything."""
-    others = [name for name in answers if name == "list" or name not in (*FIRST, *INTERNAL)]
+    others = [name for name in answers.columns if name == "list" or name not in (*FIRST, *INTERNAL)]
     return [name for name in others if not coded.holds(answers[name], is_blank).all()]
 
 

@@ -32,7 +32,7 @@ def separate_items(results: Results, columns: Sequence[str]) -> None:
     for name in ["field", *(c for c in columns if names.is_condition(c) or c in _TYPES)]:
         if _add_to_items(answers, name):
             used.append(name)
-    texts = [name for name in answers if names.is_stimulus(name) or name == "question"]
+    texts = [name for name in answers.columns if names.is_stimulus(name) or name == "question"]
     if texts and _add_texts(answers, [answers[name] for name in texts]):
         used += texts
     for name in columns:

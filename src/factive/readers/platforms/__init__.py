@@ -36,7 +36,8 @@ class Format:
 
 
 def _read_fork(source: Source, options: Options) -> Iterator[Submission]:
-    return (ibex_fork if ibex_fork.recognises(source.head()) else mturk).read(source, options)
+    read = ibex_fork.read if ibex_fork.recognises(source.head()) else mturk.read
+    return read(source, options)
 
 
 PLAIN = Format("a plain table", lambda _: False, plain.read)

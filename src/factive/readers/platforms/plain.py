@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from factive.errors import FactiveError, listing
+from factive.progress import track
 from factive.readers.platforms import names
 from factive.readers.platforms import submissions as widgets
 from factive.readers.platforms.sources import Source, digest
@@ -95,16 +96,19 @@ def _read_long(
     response: list[str],
     options: Options,
 ) -> LongTable:
-    rest = [column for column in first if column not in (*who, *item, *response)]
+    columns = list(first.columns)
+    rest = [column for column in columns if column not in (*who, *item, *response)]
     if len(response) != 1:
         by_levels = sorted(rest, key=lambda name: not 1 < first[name].nunique() <= 101)
-        raise _ask(source, first, "response", response or by_levels or list(first))
+        raise _ask(source, first, "response", response or by_levels or columns)
     if not item or (len(item) > 1 and not options.item and not all(map(names.is_stimulus, item))):
-        raise _ask(source, first, "item", item or rest or list(first))
+        raise _ask(source, first, "item", item or rest or columns)
     # Without a participant column the file is one person's, unless its items come again.
     if not who and first.duplicated(item).any():
-        raise _ask(source, first, "participant", rest or list(first))
-    table = coded.stack([_checked(chunk, who, item, response[0], source) for chunk in chunks])
+        raise _ask(source, first, "participant", rest or columns)
+    table = coded.stack(
+        [_checked(chunk, who, item, response[0], source) for chunk in track(chunks, "Reading")]
+    )
     people = table[who[0]] if who else pd.Series(coded.repeat(source.stem, len(table)))
     answers = pd.DataFrame(
         {
@@ -183,7 +187,9 @@ def _read_by_participant(
     source: Source, chunks: Iterable[pd.DataFrame], who: list[str]
 ) -> Iterator[Submission]:
     for chunk in chunks:
-        about = [column for column in chunk if column in who or _describes_participant(column)]
+        about = [
+            column for column in chunk.columns if column in who or _describes_participant(column)
+        ]
         questions = [
             {
                 "field": column,

@@ -64,7 +64,7 @@ class Source:
         if self.is_spreadsheet:
             spelling = {column_key(name): name for name in known}
             table = read_table(self.name, marks)
-            names = [spelling.get(column_key(name), name) for name in table]
+            names = [spelling.get(column_key(name), name) for name in table.columns]
             for row, cells in zip(table.index, table.to_numpy().tolist(), strict=True):
                 yield f"{self.name}, row {row}", dict(zip(names, cells, strict=True))
             return
@@ -132,7 +132,7 @@ def open_sources(path: Path, ignored: Collection[Path] = ()) -> Iterator[list[So
 def _on_disk(path: Path) -> Source:
     if path.suffix.lower() in (".xlsx", ".xlsm", ".ods"):
         _open_archive(path).close()
-    return Source(str(path), partial(path.open, "rb"), path)
+    return Source(str(path), lambda: path.open("rb"), path)
 
 
 def _is_visible(parts: Sequence[str]) -> bool:
