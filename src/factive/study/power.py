@@ -109,12 +109,12 @@ def power_study(
     if not 0 <= careless < 1:
         raise FactiveError(f"The careless share is {careless:g}. Give one from 0 to below 1.")
     spec, lists = load_spec(folder), load_lists(folder)
-    from_scores = partial(forecast_power, planned=spec.lists.participants, **goals)
+    goals["planned"] = spec.lists.participants
     simulated = partial(simulated_scores, lists, scale=spec.response.scale, seed=spec.seed)
-    forecast = from_scores(simulated(_FIRST_TRY) if scores is None else scores)
+    forecast = forecast_power(simulated(_FIRST_TRY) if scores is None else scores, **goals)
     if scores is None and forecast.ratings > _LARGE:
         # With very many ratings, errors fall more slowly than 1/√n: try that size itself.
-        forecast = from_scores(simulated(min(forecast.ratings, _LARGEST_TRY)))
+        forecast = forecast_power(simulated(min(forecast.ratings, _LARGEST_TRY)), **goals)
     table, plan = forecast.table, estimate(spec, lists)
     recruits = np.ceil((table["ratings"] * lists["list"].nunique() / (1 - careless)).round(6))
     cost = recruits * plan.cost / plan.participants
