@@ -136,14 +136,14 @@ def clickers() -> None:
         report(f"{rater.__name__}, no checks", studies, "0-1")
 
 
-def run(*command: object) -> tuple[float, float]:
-    """A command's seconds and peak megabytes."""
+def run(*command: object) -> tuple[float, float, float]:
+    """A command's seconds on the clock and on the processor, and its peak megabytes."""
     start = time.perf_counter()
     process = subprocess.Popen([*map(str, command)], stdout=subprocess.DEVNULL)
     _, status, usage = os.wait4(process.pid, 0)
     if status:
         sys.exit(f"{command} failed")
-    return time.perf_counter() - start, usage.ru_maxrss / 1024
+    return time.perf_counter() - start, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
 
 
 def speed(peer: str, data: Path) -> None:
@@ -163,8 +163,8 @@ def growth() -> None:
             judgments = simulate(logit_normal, size // 10, length=100)[COLUMNS]
             factive.write_table(judgments, file := Path(folder, "ratings.csv"))
             for command in ("normalize", "clean"):
-                seconds, megabytes = run(sys.executable, "-m", "factive", command, file)
-                print(f"{size:9,} ratings  {command:9} {seconds:5.1f} s {megabytes:5.0f} MB")
+                _, seconds, megabytes = run(sys.executable, "-m", "factive", command, file)
+                print(f"{size:9,} ratings  {command:9} {seconds:5.1f} CPU s {megabytes:5.0f} MB")
 
 
 if __name__ == "__main__":

@@ -3,6 +3,9 @@
 Those modules import the library inside their functions, so that `--help` starts at once.
 """
 
+import atexit
+import gc
+import io
 import sys
 from importlib import import_module
 from typing import Annotated
@@ -50,6 +53,10 @@ for name in COMMANDS:
 
 def main() -> None:
     """Run the command, turning every error that a user can mend into one short message."""
+    # Python's last collection of garbage would add a tenth to a short command's time.
+    atexit.register(gc.freeze)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")
     try:
         app(prog_name="factive")
     except FactiveError as error:

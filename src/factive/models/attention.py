@@ -30,7 +30,7 @@ class RelativeAttention(nn.Module):
         self.projections.load_state_dict(joined, assign=True)
 
     def _by_head(self, states: Tensor) -> Tensor:
-        return states.unflatten(-1, (self.heads, -1)).transpose(-3, -2)
+        return states.view(*states.shape[:-1], self.heads, -1).transpose(-3, -2)
 
     def forward(
         self, states: Tensor, *_: object, relative_pos: Tensor, **__: object

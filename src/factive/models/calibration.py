@@ -17,7 +17,7 @@ class Curve:
     y: list[float]
 
     def __call__(self, values: ArrayLike) -> NDArray[np.float64]:
-        return np.interp(np.asarray(values, dtype=float), self.x, self.y)
+        return np.asarray(np.interp(np.asarray(values, dtype=float), self.x, self.y))
 
 
 def calibrate(outputs: ArrayLike, scores: ArrayLike, method: Calibration = "isotonic") -> Curve:

@@ -80,7 +80,7 @@ def derive_pairs(
     rows = []
     for source, *fields in items[list(_Item._fields)].itertuples():
         # With a generator for each item, other items' changes leave its pairs in the cache.
-        random = Random(f"{seed} {examples.at[source, 'antecedent']} {fields[:5]}")
+        random = Random(f"{seed} {examples.at[source, 'antecedent']!s} {fields[:5]}")
         for _ in range(int(expected[source] + random.random())):
             rows.append((source, *_derive(_Item(*fields), random)))
     return pd.DataFrame(rows, columns=["source", "kind", "antecedent", "consequent", "score"])
@@ -169,7 +169,8 @@ def _derive(item: _Item, random: Random) -> tuple[str, str, str, float]:
         consequent, score = pair(scene.opposite)[1], (1 - score) ** power
     elif kind == "suspended" and not np.isnan(item.projected):
         # What survives negation also survives a question, an "if" or a "perhaps".
-        antecedent = _suspend(*(pair(antecedent_polarity=p)[0] for p in _POLARITIES), random)
+        plain, negated = (pair(antecedent_polarity=p)[0] for p in _POLARITIES)
+        antecedent = _suspend(plain, negated, random)
         score = with_valence(item.projected)
     elif kind == "unrelated":
         other = _scene(item, random, random.random() < 0.5).words
@@ -179,7 +180,7 @@ def _derive(item: _Item, random: Random) -> tuple[str, str, str, float]:
     elif kind in ("identical", "contradictory"):
         side = random.randrange(2)
         name = ("antecedent_polarity", "consequent_polarity")[side]
-        first, second = (pair(**{name: p})[side] for p in random.sample(_POLARITIES, 2))
+        first, second = (pair(scene.words, **{name: p})[side] for p in random.sample(_POLARITIES, 2))
         same = kind == "identical"
         antecedent, consequent, score = first, first if same else second, float(same)
     else:

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
+from logging import ERROR
 from pathlib import Path
 from typing import Any
 
@@ -121,7 +122,7 @@ class Encoder:
     def refuse_long(self, table: pd.DataFrame, columns: Sequence[str]) -> None:
         """Refuse the first row whose `columns`, read together, do not fit the encoder."""
         limit = min(self.tokenizer.model_max_length, MAX_TOKENS)
-        sizes = sum(table[name].str.encode("utf-8", "replace").str.len() for name in columns)
+        sizes = table[list(columns)].map(lambda text: len(text.encode(errors="replace"))).sum(axis=1)
         # No token is shorter than a byte, so most rows need no counting.
         for row, *texts in table.loc[sizes > limit - 8, list(columns)].itertuples():
             starts = [text[: 100 * limit] for text in texts]
@@ -167,7 +168,7 @@ def _quiet_transformers() -> Iterator[None]:
     from transformers.utils import logging
 
     verbosity = logging.get_verbosity()
-    logging.set_verbosity(logging.ERROR)
+    logging.set_verbosity(ERROR)
     hook = logging.set_tqdm_hook(lambda bar, args, options: bar(*args, **options | {"delay": 1.5}))
     try:
         yield

@@ -24,7 +24,7 @@ def check_pairs(table: pd.DataFrame) -> pd.DataFrame:
         pairs[column] = pairs[column].str.split().str.join(" ")
         if (empty := is_missing(pairs[column])).any():
             raise FactiveError(
-                f"{locate(table, table.index[empty.argmax()])}: the {column} is empty. "
+                f"{locate(table, empty.idxmax())}: the {column} is empty. "
                 "Fill it in, or remove the row."
             )
     return pairs
@@ -40,12 +40,13 @@ def load_examples(source: Source) -> pd.DataFrame:
     require_columns(table, [*PAIR, "score"])
     if table.empty:
         raise FactiveError("The table of scores has no rows.")
-    examples = table.assign(**dict(check_pairs(table).items()))
+    examples = table.copy()
+    examples[PAIR] = check_pairs(table).to_numpy()
     for column in examples.columns.intersection(["score", "se", "n", "mean", "sd"]):
         examples[column] = parse_numbers(table, column)
     if (unscored := ~(examples["score"].abs() < float("inf"))).any():
         raise FactiveError(
-            f"{locate(table, table.index[unscored.argmax()])}: the score is missing. "
+            f"{locate(table, unscored.idxmax())}: the score is missing. "
             "Fill it in, or remove the row."
         )
     verbs = table["verb"].fillna("").astype(str) if "verb" in table else pd.Series("", table.index)

@@ -14,7 +14,7 @@ CHANNELS_PER_OUTLIER = 24
 def int8_available() -> bool:
     """Whether torch has oneDNN's x86 integer kernels here."""
     return torch.backends.cpu.get_cpu_capability() in ("AVX2", "AVX512") and bool(
-        torch.backends.mkldnn.is_available()  # type: ignore[no-untyped-call]
+        torch.backends.mkldnn.is_available()
     )
 
 
@@ -50,7 +50,7 @@ class Int8Linear(nn.Module):
             *(None, 1.0, 0, torch.float32, "none", [], ""),
         )
         exact = torch.cat([low, torch.ones_like(low), tokens.index_select(1, self.outliers)], 1)
-        return product.mul_(step).addmm_(exact, self.exact_weight).unflatten(0, states.shape[:-1])
+        return product.mul_(step).addmm_(exact, self.exact_weight).view(*states.shape[:-1], -1)
 
 
 @torch.no_grad()

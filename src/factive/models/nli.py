@@ -194,15 +194,15 @@ def _fit_held_out(rows: pd.DataFrame) -> _Fitted:
     sizes = np.array([kind["error"].abs().quantile(0.8) for kind in kinds]) + 1e-9
     novelty = np.maximum.accumulate([kind["novelty"].median() for kind in kinds])
     return _Fitted(
-        folds=rated[rated["verb"] != ""].groupby("verb")["fold"].first().to_dict(),
+        folds=dict(rated.loc[rated["verb"] != "", ["verb", "fold"]].itertuples(index=False)),
         encoder_share=share,
-        familiar=max(kind["novelty"].quantile(0.9) for kind in kinds),
+        familiar=max(float(kind["novelty"].quantile(0.9)) for kind in kinds),
         below=Curve(centres, below.clip(upper=0).tolist()),
         above=Curve(centres, above.clip(lower=0).tolist()),
         widening=Curve(novelty.tolist(), np.maximum(1, sizes / sizes[0]).tolist()),
         held_out=[
             {
-                "items": name,
+                "items": str(name),
                 "n": len(part),
                 "r2": _r2(part),
                 "rmse": (part["error"] ** 2).mean() ** 0.5,

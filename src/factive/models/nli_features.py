@@ -104,4 +104,4 @@ class Projection(nn.Module):
 
 
 def _blocks(encodings: Tensor) -> Tensor:
-    return encodings[:, :-1].float().unflatten(1, (BLOCKS, -1))
+    return encodings[:, :-1].float().view(len(encodings), BLOCKS, -1)

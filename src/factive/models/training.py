@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from importlib.metadata import version
 from typing import TYPE_CHECKING, Any
@@ -65,7 +66,7 @@ def train(
         encoder_revision=opened.version,
         settings=chosen.model_dump(),
         seed=seed,
-        datasets=examples.groupby("dataset").size().to_dict(),
+        datasets=Counter(examples["dataset"]),
         min_acceptability=min_acceptability,
         verbs=sorted(examples["verb"].unique()),
         simulated=simulated,

@@ -7,19 +7,23 @@ unusual for an honest rater, so few are where the items are hard and everyone ag
 """
 
 import numpy as np
-from numpy.typing import NDArray
 
 from factive.ratings.judgments import Floats, Ratings
+from factive.tables.coded import Flags
 
 MIN_SHARED = 8  # items that two others rated too, below which agreement says nothing
 MIN_PARTICIPANTS = 5
 UNUSUAL = 2.2  # standard deviations below μ, where only 1.4% of honest raters fall
+VERY_UNUSUAL = 3.2
 BEYOND_CHANCE = 1.96  # standard errors above 0, which only 2.5% of clickers reach
 _ROUNDS = 50
 
 
-def agreement_with_others(ratings: Ratings) -> tuple[Floats, NDArray[np.bool_]]:
-    """Each participant's r (NaN if unknown), and whether they are probably a clicker."""
+def agreement_with_others(ratings: Ratings, vouched: Flags) -> tuple[Floats, Flags]:
+    """Each participant's r (NaN if unknown), and whether they are probably a clicker.
+
+    It takes more to show that of someone `vouched` for by their sanity checks.
+    """
     who, item, y = ratings.participant, ratings.item, ratings.value
     others = ratings.by_item()[item] - 1
     shared = (others > 1.5).astype(float)
@@ -33,11 +37,13 @@ def agreement_with_others(ratings: Ratings) -> tuple[Floats, NDArray[np.bool_]]:
     r = ratings.by_participant(dx * dy) / np.where(known, spread, np.nan)
     at_chance = np.zeros(len(r), bool)
     if known.sum() >= MIN_PARTICIPANTS:
-        at_chance[known] = _are_clickers(np.arctanh(r[known].clip(-0.99, 0.99)), 1 / (n[known] - 3))
+        at_chance[known] = _are_clickers(
+            np.arctanh(r[known].clip(-0.99, 0.99)), 1 / (n[known] - 3), vouched[known]
+        )
     return r, at_chance
 
 
-def _are_clickers(z: Floats, variance: Floats) -> NDArray[np.bool_]:
+def _are_clickers(z: Floats, variance: Floats, vouched: Flags) -> Flags:
     mean, between, share = np.median(z), 0.04, 0.1
     for _ in range(_ROUNDS):
         against = (z - mean) ** 2 / (between + variance) - z**2 / variance
@@ -48,5 +54,5 @@ def _are_clickers(z: Floats, variance: Floats) -> NDArray[np.bool_]:
         mean = np.average(z, weights=honest)
         between = max(np.average((z - mean) ** 2 - variance, weights=honest), 0.01)
         share = min((len(z) - honest.sum() + 1) / (len(z) + 10), 0.5)
-    unusual = z < mean - UNUSUAL * np.sqrt(between + variance)
+    unusual = z < mean - np.where(vouched, VERY_UNUSUAL, UNUSUAL) * np.sqrt(between + variance)
     return np.asarray(unusual & (z < BEYOND_CHANCE * np.sqrt(variance)))

@@ -11,10 +11,17 @@ from factive.errors import FactiveError
 from factive.files import PathLike, guard_output, write_text
 from factive.ratings.agreement import item_agreement, krippendorff_alpha, split_half_reliability
 from factive.ratings.exclusions import RULE_WORDS, excluding, judge_participants
-from factive.ratings.judgments import Ratings, is_simulated, is_test, keywords, read_responses
+from factive.ratings.judgments import (
+    REQUIRED,
+    Ratings,
+    is_simulated,
+    is_test,
+    keywords,
+    read_responses,
+)
 from factive.ratings.rules import Rules
 from factive.ratings.scales import Scale
-from factive.tables import require_columns, write_table
+from factive.tables import is_missing, require_columns, write_table
 from factive.tables.cells import map_distinct
 
 FLAG_EXCESS = 1.645  # an item's variance is above the study's at the 5% level
@@ -85,7 +92,11 @@ def clean(
     `participants_per_list`, a list needs as many as were excluded from it.
     """
     rules = rules or Rules()
-    require_columns(judgments, ["participant"])
+    require_columns(judgments, REQUIRED)
+    # A note under the table has neither a participant nor a response.
+    nameless = map_distinct(judgments["participant"], lambda cell: not cell.strip(), bool)
+    if nameless.any():
+        judgments = judgments[~(nameless & is_missing(judgments["response"])).to_numpy()]
     table = judgments if judgments.index.is_unique else judgments.reset_index(drop=True)
     simulated = is_simulated(table)
     who, status = table["participant"], keywords(table, "status", "ok")
@@ -96,8 +107,9 @@ def clean(
     people, exclusions = judge_participants(answers, values, found, rules)
 
     # Someone with a preview or a repeat beside a good submission loses only those rows.
-    lapsed = ~standing & ~who.isin(people.index)
+    lapsed = ~who.isin(people.index)
     states = status[lapsed].astype(str).groupby(who[lapsed], observed=True).min()
+    states = states.replace("ok", "incomplete")  # nothing but practice
     exclusions = pd.concat([excluding("status", states, "submission is {}"), exclusions])
     exclusions = exclusions.sort_values(
         "participant", key=lambda ids: ids.astype(str), kind="stable"

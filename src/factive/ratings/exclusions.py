@@ -8,12 +8,13 @@ import pandas as pd
 from factive.ratings.chance import agreement_with_others
 from factive.ratings.judgments import Ratings, is_test, keywords
 from factive.ratings.rules import Rules
-from factive.ratings.scales import Scale
+from factive.ratings.scales import Scale, label_key
 from factive.tables import parse_numbers, require_columns
 from factive.tables.cells import map_distinct
 from factive.tables.columns import column_key
 
 MIN_SAME_ANSWERS = 8  # fewer equal answers than this may be honest
+MIN_VOUCHING = 4  # checks, all of which only 6% of random clickers pass
 
 # Each rule, as a paper's methods section would name it.
 RULE_WORDS = {
@@ -46,7 +47,8 @@ def judge_participants(
     # Those who are out already neither set the standard of agreement nor are held to it.
     rated &= ~who.isin([name for excluded in found for name in excluded["participant"]])
     ratings = Ratings.encode(table[rated], values[rated], scale.points)
-    correlation, at_chance = agreement_with_others(ratings)
+    vouched = people.index[(people["checks"] >= MIN_VOUCHING) & (people["checks_failed"] == 0)]
+    correlation, at_chance = agreement_with_others(ratings, ratings.participants.isin(vouched))
     agreement = pd.Series(correlation, ratings.participants)
     if rules.agreement:
         reason = "correlates {:.2f} with the others, no better than chance"
@@ -87,8 +89,8 @@ def _declared(table: pd.DataFrame, rules: Rules) -> Iterator[pd.DataFrame]:
         column = next((c for c in map(str, table) if column_key(c) == column_key(typed)), typed)
         require_columns(table, [column])
         cells = map_distinct(table[column], str.strip, str)
-        wanted = {str(value).strip().casefold() for value in allowed}
-        meets = map_distinct(cells, lambda cell, ok=wanted: cell.casefold() in ok, bool)  # type: ignore[misc]
+        wanted = {label_key(str(value)) for value in allowed}
+        meets = map_distinct(cells, lambda cell, ok=wanted: label_key(cell) in ok, bool)  # type: ignore[misc]
         # An answer about the participant may stand on one of their rows only.
         given = pd.DataFrame({"blank": cells == "", "meets": meets, "cell": cells})
         given = given.assign(participant=table["participant"]).drop_duplicates()
@@ -107,6 +109,7 @@ def _careless(
     people: pd.DataFrame, table: pd.DataFrame, values: pd.Series, scale: Scale, rules: Rules
 ) -> Iterator[pd.DataFrame]:
     """The rules that read a participant's own answers."""
+    yield excluding("status", people["n"][people["n"] == 0], "rated no test item")
     passed = (1 - people["checks_failed"] / people["checks"]).astype(float)
     failing = passed[passed < rules.min_checks_passed - 1e-9].round(3)
     yield excluding("checks", failing, "passed {:.0%} of the sanity checks")

@@ -1,6 +1,7 @@
 """Response scales: reading one from text, recognising one in data, and mapping it onto 0 to 1."""
 
 import re
+import unicodedata
 from dataclasses import dataclass
 from typing import Any
 
@@ -80,8 +81,8 @@ class Scale:
         """Map a column's responses onto 0 to 1, levels evenly spaced. A missing one is NaN."""
         cells = table[column]
         if self.labels:
-            ranks = {_label_key(label): rank for rank, label in enumerate(self.labels, 1)}
-            values = map_distinct(cells, lambda cell: ranks.get(_label_key(cell), np.nan), float)
+            ranks = {label_key(label): rank for rank, label in enumerate(self.labels, 1)}
+            values = map_distinct(cells, lambda cell: ranks.get(label_key(cell), np.nan), float)
             off = values.isna() & ~is_missing(cells)
         else:
             values = parse_numbers(table, column)
@@ -124,8 +125,10 @@ def find_scale(
     return given
 
 
-def _label_key(label: str) -> str:
-    return " ".join(label.casefold().split()).removesuffix(".0")
+def label_key(label: str) -> str:
+    """An answer without what people vary in typing it: case, spaces, a final stop."""
+    words = unicodedata.normalize("NFKC", label).casefold().split()
+    return " ".join(words).removesuffix(".0").removesuffix(".")
 
 
 def _mostly_whole(values: pd.Series) -> bool:
@@ -165,7 +168,7 @@ def _evident_scale(table: pd.DataFrame, column: str) -> Scale:
     counts = counts[~is_missing(counts.index.to_series()).to_numpy()]
     if counts.empty:
         return Scale(0, 1)
-    answers = counts.groupby(lambda cell: _label_key(str(cell))).sum()
+    answers = counts.groupby(lambda cell: label_key(str(cell))).sum()
     if answers[answers.index.str.contains(r"\d")].sum() > answers.sum() / 2:
         return _evident_range(table, column)
     # The scale that holds the most answers, so that a mistyped one is reported by its row.

@@ -1,5 +1,7 @@
 """Two of the causes that the paper could not rule out: noisy ratings, and its calibration."""
 
+from collections.abc import Callable
+
 import numpy as np
 import pandas as pd
 
@@ -39,7 +41,7 @@ def check_calibration(pilot: pd.DataFrame, lexicon: pd.DataFrame, seed: int) -> 
     """
     generator = np.random.default_rng(seed)
     rerated = pilot.merge(lexicon, on=_SAME_ITEM, suffixes=("", "_again"))
-    cases = {
+    cases: dict[str, tuple[pd.DataFrame, Callable[[], Floats]]] = {
         "oracle": (pilot, lambda: oracle_outputs(pilot)),
         "other people": (rerated, lambda: rerated["score_again"].to_numpy()),
         "random": (pilot, lambda: generator.normal(size=len(pilot))),
@@ -55,4 +57,4 @@ def check_calibration(pilot: pd.DataFrame, lexicon: pd.DataFrame, seed: int) -> 
 
 def oracle_outputs(items: pd.DataFrame) -> Floats:
     """The right order on the wrong scale, which is all that calibration has to mend."""
-    return np.exp(4 * items["score"].to_numpy(dtype=float)) - 10
+    return np.asarray(np.exp(4 * items["score"]) - 10)

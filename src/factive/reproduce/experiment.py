@@ -144,4 +144,5 @@ def _test(model: "LstmModel", items: pd.DataFrame, seed: int, new_verbs_only: bo
 
 def _stack(tables: dict[Any, pd.DataFrame], names: list[str] | None = None) -> pd.DataFrame:
     names = names or ["trained_on"]
-    return pd.concat(tables, names=names).reset_index(names).reset_index(drop=True)
+    stacked: pd.DataFrame = pd.concat(tables, names=names)
+    return stacked.reset_index(names).reset_index(drop=True)
