@@ -12,6 +12,12 @@ from .lexicon import load_pilots as load_pilots
 from .lexicon.acceptability import load_acceptability as load_acceptability
 from .lexicon.filters import filter_lexicon as filter_lexicon
 from .lexicon.profiles import verb_profiles as verb_profiles
+from .models.evaluation import evaluate as evaluate
+from .models.prediction import predict as predict
+from .models.prediction import predict_file as predict_file
+from .models.store import load_model as load_model
+from .models.store import save_model as save_model
+from .models.training import train as train
 from .ratings.cleaning import Cleaning as Cleaning
 from .ratings.cleaning import clean as clean
 from .ratings.normalization import Normalization as Normalization
@@ -20,19 +26,22 @@ from .ratings.normalization import normalize as normalize
 from .ratings.rules import Rules as Rules
 from .ratings.scales import Scale as Scale
 from .readers.megaattitude import read_megaattitude as read_megaattitude
-from .report.explorer import write_explorer as write_explorer
 from .readers.platforms.submissions import SeveralReadings as SeveralReadings
+from .report.evaluation import write_evaluation as write_evaluation
+from .report.explorer import write_explorer as write_explorer
+from .report.reproduction import write_reproduction as write_reproduction
 from .report.study import report_judgments as report_judgments
 from .report.study import report_study as report_study
 from .report.verbs import plot_map as plot_map
 from .report.verbs import plot_verbs as plot_verbs
 from .report.verbs import save_figure as save_figure
+from .reproduce.experiment import run_experiment as run_experiment
 from .study.design import Design as Design
 from .study.design import design_study as design_study
-from .study.folder import load_items as load_items
-from .study.folder import load_lists as load_lists
 from .study.design.lists import balance_table as balance_table
 from .study.design.lists import make_lists as make_lists
+from .study.folder import load_items as load_items
+from .study.folder import load_lists as load_lists
 from .study.imported_ids import write_mturk_review as write_mturk_review
 from .study.imports import import_results as import_results
 from .study.power import Forecast as Forecast
@@ -50,12 +59,3 @@ from .tables import write_table as write_table
 from .verbs import profile_verb as profile_verb
 
 __version__: str
-from .models.evaluation import evaluate as evaluate
-from .models.prediction import predict as predict
-from .models.prediction import predict_file as predict_file
-from .models.store import load_model as load_model
-from .models.store import save_model as save_model
-from .models.training import train as train
-from .report.evaluation import write_evaluation as write_evaluation
-from .report.reproduction import write_reproduction as write_reproduction
-from .reproduce.experiment import run_experiment as run_experiment
