@@ -17,6 +17,7 @@ from torch import Tensor
 from factive.errors import FactiveError
 from factive.models.attention import speed_up_attention
 from factive.models.int8 import int8_available, quantize
+from factive.models.threads import side_by_side
 from factive.progress import track
 from factive.tables import locate
 
@@ -152,14 +153,17 @@ class Encoder:
             for start in range(0, len(rows), max(1, budget // length))
         ]
         network = self.network
-        for rows in track(batches, "Encoding"):
+
+        @torch.inference_mode()
+        def forward(rows: list[int]) -> tuple[list[int], Tensor, Any]:
             inputs = {
                 name: torch.tensor([values[row] for row in rows], device=self.device)
                 for name, values in tokens.items()
             }
-            with torch.inference_mode():
-                output = network(**inputs, output_hidden_states=True)
-            yield rows, inputs["input_ids"], output
+            return rows, inputs["input_ids"], network(**inputs, output_hidden_states=True)
+
+        outputs = side_by_side(forward, batches, self.device)
+        yield from track(outputs, "Encoding", len(batches))
 
 
 @contextmanager
