@@ -186,3 +186,12 @@ def test_a_cut_archive_is_refused():
     path.write_bytes(path.read_bytes()[:-40])
     with pytest.raises(FactiveError, match=r"Cannot unpack a\.zip"):
         import_results(path)
+
+
+def test_a_page_of_instructions_is_no_rating(imported):
+    pages = ["In this study you will read sentences.", "Jo left.", "Bo left."]
+    run = [
+        {"trial_type": "html-button-response", "trial_index": n, "stimulus": page, "response": n}
+        for n, page in enumerate(pages)
+    ]
+    assert imported(json.dumps(run), "run.json")["item"].tolist() == pages[1:]

@@ -38,7 +38,9 @@ def test_the_same_ratings_come_back(factive, study, name, with_study):
     assert (
         found["participant"].factorize()[0].tolist() == given["participant"].factorize()[0].tolist()
     )
-    assert not {"native", "comment"} & set(found)
+    for question in ("native", "comment"):
+        assert (question in found) == with_study
+        assert not with_study or found[question].tolist() == given[question].tolist()
     assert not set(given["participant"]) & set(found["participant"])
     if with_study:
         designed = found.merge(read_table(study / "lists.csv"))
@@ -81,5 +83,15 @@ def test_another_studys_results_are_refused(tmp_path):
 def test_the_columns_that_a_studys_cleaning_reads_come_unasked(study):
     settings = (study / "study.toml").read_text().partition("[cleaning]")[0]
     (study / "study.toml").write_text(settings + '\n[cleaning]\nrequire = {native = ["yes"]}\n')
-    assert "comment" not in import_results(study / RESULTS[1], study=study)
+    import_results(study / RESULTS[1], study=study)
     assert "column" in set(clean_study(study).exclusions["rule"])
+
+
+def test_a_studys_question_that_holds_ids_stays_behind(study):
+    first = read_table(study / "pcibex.answers.csv").iloc[0]
+    rows = [f"{who},{first['item']},{first['response']},yes,{who}@example.org" for who in "ab"]
+    text = "\n".join(["participant,item,response,native,comment", *rows, ""])
+    Path("t.csv").write_text(text)
+    judgments = import_results("t.csv", study=study)
+    assert judgments["native"].tolist() == ["yes", "yes"]
+    assert "comment" not in judgments

@@ -173,3 +173,78 @@ def test_a_column_with_a_stray_cell_is_not_dropped(imported):
     assert len(imported(table.format("unsure"))) == 9
     with pytest.raises(SeveralReadings, match="q2: 3 answers, such as 3, 999"):
         imported(table.format(999))
+
+
+def test_the_conditions_of_a_long_tables_item_are_told_apart(imported):
+    text = "subject,item,condition,rating\n1,1,a,2\n1,2,b,3\n2,1,b,4\n2,2,a,5\n"
+    judgments = imported(text)
+    assert judgments["item"].tolist() == ["1_a", "2_b", "1_b", "2_a"]
+    assert "subject" not in judgments.attrs["summary"]
+    assert imported(text, item="item")["item"].tolist() == ["1", "2", "1", "2"]
+
+
+def test_tables_that_name_their_ratings_differently_share_items():
+    Path("a.csv").write_text("participant,item,rating\na,1,2\na,2,3\n")
+    Path("b.csv").write_text("participant,item,answer\nb,1,4\nb,2,5\n")
+    assert import_results(["a.csv", "b.csv"])["item"].tolist() == ["1", "2", "1", "2"]
+
+
+def test_odd_cells_among_numbers(imported):
+    cells = ["\uff14", "5 (about 50/50)", "#DIV/0!"]
+    lines = (f"a,{item},{cell}\n" for item, cell in enumerate(cells))
+    judgments = imported("participant,item,response\n" + "".join(lines))
+    assert judgments["response"].tolist() == ["4", "5", "#DIV/0!"]
+    assert "1 of the ratings are text ('#DIV/0!')" in judgments.attrs["summary"]
+    assert rows(imported("participant,item,response\na,1,None\na,2,3\n")) == [["a", "2", 3]]
+
+
+def test_a_range_follows_the_columns_whoever_answered_first(imported):
+    text = "id,q1,q2,q3,q4,q5\na,1,,3,,50\nb,,20,,4,60\nc,2,30,,,70\n"
+    assert set(imported(text, response="q1..q3")["item"]) == {"q1", "q2", "q3"}
+    with pytest.raises(SeveralReadings) as several:
+        imported(text)
+    offered = [set(imported(text, response=r.values)["item"]) for r in several.value.readings]
+    assert offered == [{"q2", "q5"}, {"q1", "q3", "q4"}, {"q1", "q2", "q3", "q4", "q5"}]
+
+
+@pytest.mark.parametrize(
+    ("header", "cells"),
+    [
+        ("q1,q2,q3", ["yes,no,maybe", "yes,no,no", "yes,no,yes"]),
+        ("sentence1,sentence2,sentence3", ["1,2,3", "2,3,4", "3,4,5"]),
+        ("Jo speaks English.,Jo came in time.,Jo left.", ["1,2,3", "2,3,4", "3,4,5"]),
+    ],
+)
+def test_no_column_of_ratings_is_lost(imported, header, cells):
+    lines = (f"s{number},{number + 1},{row}\n" for number, row in enumerate(cells))
+    judgments = imported(f"participant,Do you consent?,{header}\n" + "".join(lines))
+    assert judgments["item"].tolist() == header.split(",") * 3
+
+
+def test_a_wide_table_with_someone_twice_is_offered_as_wide(imported):
+    with pytest.raises(SeveralReadings, match=r"format=\['wide'\]"):
+        imported("participant,q1,q2\na,1,2\nb,2,3\na,3,3\n")
+
+
+def test_only_raters_columns_are_taken_for_raters(imported):
+    numbered = imported("item,verb1,verb2,p1,p2\n1,know,see,2,3\n2,think,say,3,4\n")
+    assert set(numbered["participant"]) == {"p1", "p2"}
+    named = imported("item,verb,anna,bob\n1,know,2,3\n2,think,4,5\n", format="wide")
+    assert named["response"].tolist() == [2, 4, 3, 5]
+    assert not {"anna", "bob"} & set(named["participant"])
+
+
+def test_two_questions_in_a_qualtrics_loop_are_two_readings(imported):
+    text = "StartDate,ResponseId,1_Q1,1_Q2,2_Q1,2_Q2,Q3\n"
+    text += "Start Date,Response ID,Likely?,Natural?,Likely?,Natural?,Gender\n"
+    text += "2025,R_1,1,2,3,4,1\n2025,R_2,2,3,4,5,2\n"
+    with pytest.raises(SeveralReadings) as several:
+        imported(text)
+    first = imported(text, response=several.value.readings[0].values)
+    assert first["item"].tolist() == ["1_Q1", "2_Q1"] * 2
+    assert "Q3" not in set(imported(text, response=several.value.readings[-1].values)["item"])
+
+
+def test_a_missing_column_is_named_with_the_others_and_the_remedy(imported):
+    with pytest.raises(FactiveError, match=r"results.csv .* 'foo'.* item, response\..* --response"):
+        imported("participant,item,response\na,1,2\n", response="foo")

@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from collections.abc import Callable, Hashable
 from typing import Any
 
@@ -46,6 +47,12 @@ def is_missing(column: pd.Series) -> pd.Series:
     return map_distinct(column, lambda cell: cell.strip().casefold() in missing, bool)
 
 
+def plain_digits(cell: str) -> str:
+    """Full-width digits and the typographic minus as the characters that `float` reads."""
+    wide = re.sub("[\uff01-\uff5e]+", lambda run: unicodedata.normalize("NFKC", run[0]), cell)
+    return wide.replace("−", "-")
+
+
 def parse_numbers(table: pd.DataFrame, column: str) -> pd.Series:
     """Read a column as floats, with decimal commas and percentages; missing cells become NaN."""
     cells = table[column]
@@ -69,10 +76,10 @@ def parse_numbers(table: pd.DataFrame, column: str) -> pd.Series:
         )
 
     def parse(cell: str) -> float:
-        text = cell.strip().casefold()
+        text = plain_digits(cell).strip().casefold()
         if text in MISSING or text == "none":
             return np.nan
-        digits = text.replace(",", ".").replace("−", "-").removesuffix("%").strip()
+        digits = text.replace(",", ".").removesuffix("%").strip()
         if not NUMBER.fullmatch(digits) or math.isinf(float(digits)):
             raise refuse(cell, "is not a number. Correct the cell, or empty it.")
         return float(digits) / (100 if text.endswith("%") else 1)

@@ -51,10 +51,11 @@ def name_columns(header: list[str], spelling: Mapping[str, str]) -> list[str]:
 
 
 def missing_columns_error(
-    source: str, missing: Iterable[str], present: Iterable[object], has_option: bool = False
+    source: str, missing: Iterable[str], present: Iterable[object], options: Iterable[str] = ()
 ) -> FactiveError:
-    """Say which columns a table lacks and which it has."""
-    remedy = ", or name it with the command's column option (see --help)" if has_option else ""
+    """Say which columns a table lacks, which it has, and which `options` name others."""
+    flags = " ".join(f"--{option} COLUMN" for option in options)
+    remedy = f", or name one of these with {flags}" if flags else ""
     return FactiveError(
         f"{source} has no column named {listing(map(repr, missing))}. "
         f"Its columns are: {listing(present, 20) or 'none'}. "

@@ -76,8 +76,9 @@ def _place_columns(
     header: list[str], needed: Mapping[str, str], file: Path, has_option: bool
 ) -> dict[str, int]:
     keys = [column_key(cell) for cell in header]
-    if missing := [typed for typed in needed.values() if column_key(typed) not in keys]:
-        raise missing_columns_error(str(file), missing, filter(None, header), has_option)
+    if missing := {name: typed for name, typed in needed.items() if column_key(typed) not in keys}:
+        options = missing if has_option else ()
+        raise missing_columns_error(str(file), missing.values(), filter(None, header), options)
     for typed in needed.values():
         if keys.count(column_key(typed)) > 1:
             raise FactiveError(f"{file} has two columns named {typed!r}. Rename or remove one.")

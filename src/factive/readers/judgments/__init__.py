@@ -1,6 +1,7 @@
 """From the answers in a platform's files to a table of judgments."""
 
 from collections.abc import Sequence
+from itertools import chain, filterfalse
 
 import numpy as np
 import pandas as pd
@@ -12,11 +13,12 @@ from factive.readers.judgments.choice import choose_fields, matching
 from factive.readers.judgments.fields import find_tasks, separate_fields
 from factive.readers.judgments.gather import Results
 from factive.readers.judgments.items import separate_items
-from factive.readers.judgments.people import Facts, facts_of, identify, join_prolific
+from factive.readers.judgments.people import Facts, facts_of, identifies, identify, join_prolific
 from factive.readers.platforms import names
 from factive.readers.platforms import submissions as widgets
 from factive.readers.platforms.submissions import Options, Submission, to_seconds
-from factive.tables import coded
+from factive.tables import coded, is_missing
+from factive.tables.cells import NUMBER
 
 
 def make_judgments(
@@ -55,17 +57,13 @@ def make_judgments(
     def column(name: str) -> pd.Series:
         return columns.column(name, results, facts, others)
 
-    asked = [
-        *options.keep,
-        *(name for name in options.keep_if_present if matching(name, available)),
-    ]
-    kept = {name: column(name) for name in _asked_for(asked, available, facts)}
+    kept = {name: column(name) for name in _asked_for(options, available, facts)}
     if options.item and not is_plain:
         choices = [*available, *answers.columns.intersection(["item", "type", "field"])]
         parts = [column(columns.resolve(name, choices, "--item")[0]) for name in options.item]
         answers["item"] = coded.derive(lambda *cells: "_".join(cells), *parts)
-    elif not (is_given or has_design):
-        separate_items(results, [name for name in logged if name not in facts])
+    elif not (options.item or has_design):
+        separate_items(results, [name for name in logged if name not in facts], bool(is_given))
     for name in available:
         if name not in kept and columns.comes_unasked(name, results, facts, people[results.owner]):
             kept[name] = column(name)
@@ -75,7 +73,8 @@ def make_judgments(
                 f"Participants differ in {name}. If that makes their items different, "
                 f"pass --item item --item {name}."
             )
-    unlisted = {*kept, *columns.BOOKKEEPING}
+    labels = [one.label for one in results.submissions]
+    unlisted = {*kept, *columns.BOOKKEEPING, *(n for n in facts if facts[n].tolist() == labels)}
     if withheld := [name.removeprefix(names.LOGGED) for name in available if name not in unlisted]:
         results.notes.append(
             f"Not brought along, unless named with --keep: {listing(withheld, 20)}."
@@ -109,23 +108,35 @@ def _take_ratings(results: Results, options: Options, levels: Sequence[str]) -> 
         lambda cell: cell if cell in known else as_rating(cell), answers["response"]
     )
     answers["field"] = separate_fields(answers, ratings)
-    order = coded.distinct(answers["field"])
-    chosen = choose_fields(find_tasks(answers, ratings), order, options.response)
+    headers = dict.fromkeys(one.fields for one in results.submissions)
+    order = [*dict.fromkeys(chain(*headers, coded.distinct(answers["field"])))]
+    chosen = choose_fields(find_tasks(answers, ratings, order), order, options.response)
     is_rating = coded.holds(answers["field"], set(chosen).__contains__)
     others = answers.loc[~is_rating, ["field", "submission", "item", "response"]]
     answers["response"] = ratings
     results.leave_out(
         ~is_rating, f"answers to other questions ({listing(coded.distinct(others['field']))})"
     )
-    results.leave_out(~coded.holds(results.answers["response"], bool), "unanswered trials")
+    results.leave_out(is_missing(results.answers["response"]).to_numpy(), "unanswered trials")
     answers = results.answers
     if answers.empty:
         raise FactiveError(f"Nobody answered {listing(chosen)}. Is it the right field?")
     if chosen != ["response"]:
         results.notes.append(f"The ratings are those of {listing(chosen)}.")
+    is_text = ~coded.holds(answers["response"], lambda cell: cell in known or _is_number(cell))
+    if 0 < is_text.sum() < len(answers):
+        texts = listing((repr(c[:30]) for c in coded.distinct(answers["response"][is_text])), 3)
+        results.notes.append(
+            f"Among numbers, {is_text.sum():,} of the ratings are text ({texts}). "
+            "Correct them before cleaning."
+        )
     if not {widgets.LIKERT, widgets.BUTTON}.isdisjoint(coded.distinct(answers["widget"])):
         answers["response"] = _from_positions(results, levels)
     return others
+
+
+def _is_number(cell: str) -> bool:
+    return bool(NUMBER.fullmatch(cell.removesuffix("%").strip()))
 
 
 def _from_positions(results: Results, levels: Sequence[str]) -> pd.Series:
@@ -150,13 +161,22 @@ def _from_positions(results: Results, levels: Sequence[str]) -> pd.Series:
     return coded.derive(level, answers["widget"], answers["response"])
 
 
-def _asked_for(typed: Sequence[str], available: Sequence[str], facts: Facts) -> list[str]:
-    asked = []
-    for text in typed:
-        for name in columns.resolve(text, available, "--keep"):
-            cells = facts[name].tolist() if name in facts else []
-            if "*" not in text or not columns.is_private(name, cells):
-                asked.append(name)
+def _asked_for(options: Options, available: Sequence[str], facts: Facts) -> list[str]:
+    """The columns to keep. Only one that the user names in full may tell who someone is."""
+
+    def holds_ids(name: str) -> bool:
+        return name in facts and any(map(identifies, facts[name].tolist()))
+
+    asked = [
+        name
+        for text in options.keep
+        for name in columns.resolve(text, available, "--keep")
+        if "*" not in text
+        or not (names.is_identifying(name) or names.is_participant(name) or holds_ids(name))
+    ]
+    for text in options.keep_if_present:
+        found = [text] if text in available else matching(text, available)
+        asked += filterfalse(holds_ids, found)
     return asked
 
 
@@ -165,10 +185,9 @@ def _finish(results: Results, facts: Facts, kept: dict[str, pd.Series]) -> None:
     answers, owner = results.answers, results.owner
     counts = np.bincount(owner, minlength=len(results.submissions))
     results.left_out["submissions without a rating"] += int((counts == 0).sum())
-    for name in names.pick([name for name in kept if name in facts], "list".__eq__, names.is_list)[
-        :1
-    ]:
-        kept["list"] = kept.pop(name)
+    if lists := names.pick(filter(facts.__contains__, kept), "list".__eq__, names.is_list):
+        # A group may also be one of people, by which the cleaning can select.
+        kept["list"] = kept[lists[0]] if "group" in lists[0].casefold() else kept.pop(lists[0])
     if not coded.holds(answers["kind"], is_blank).all():
         answers["kind"] = coded.derive(lambda kind: kind or "test", answers["kind"])
     table = {

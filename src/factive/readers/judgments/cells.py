@@ -7,15 +7,16 @@ import numpy as np
 import pandas as pd
 
 from factive.tables import coded
-from factive.tables.cells import MISSING, NUMBER
+from factive.tables.cells import MISSING, NUMBER, plain_digits
 
 BLANK = MISSING | {"undefined"}
-
 
 _LEVEL = r"([+-]?\d{1,3})"
 _LABELLED = (
     # 4 - Very likely, 4 (very likely), 4Very likely
     re.compile(rf"\(?{_LEVEL}(?:[\s:=.)(–—-]+|(?=[A-Z][a-z]))[^\W\d]\D*"),
+    # 4 - about 50/50
+    re.compile(rf"{_LEVEL}(?: [=–—-] |: | \()[^\W\d].*"),
     # Very likely (4), Very likely - 4, Very likely4
     re.compile(rf"[^\W\d]\D*?(?:\s[(\[]?|[(\[=:]|(?<=[a-z]{{3}})(?=\d$)){_LEVEL}[)\]]?"),
 )
@@ -33,12 +34,12 @@ def as_rating(cell: str) -> str:
     text = " ".join(cell.split())
     if text.casefold() in BLANK:
         return ""
-    signed = text.replace("−", "-")
+    signed = plain_digits(text)
     if NUMBER.fullmatch(signed) or _DECIMAL_COMMA.fullmatch(signed):
         return signed.replace(",", ".")
-    before, after = (pattern.fullmatch(signed[:200]) for pattern in _LABELLED)
+    before, set_off, after = (pattern.fullmatch(signed[:200]) for pattern in _LABELLED)
     # One word and a number, such as option2, is a name.
-    labelled = before or (after if re.search(r"[\s(\[=:]", signed) else None)
+    labelled = before or set_off or (after if re.search(r"[\s(\[=:]", signed) else None)
     return labelled[1].removeprefix("+") if labelled else text
 
 

@@ -6,10 +6,9 @@ from fnmatch import fnmatchcase
 from factive.errors import FactiveError
 from factive.readers.judgments.fields import Task
 from factive.readers.platforms import submissions as widgets
-from factive.readers.platforms.submissions import Reading, SeveralReadings
+from factive.readers.platforms.submissions import MAX_READINGS, Reading, SeveralReadings
 from factive.tables.columns import column_key
 
-MAX_READINGS = 12
 MINOR_SHARE = 0.2  # questions asked once, and this much rarer than a repeated one, are background
 
 
@@ -36,7 +35,8 @@ def choose_fields(tasks: Sequence[Task], order: Sequence[str], typed: Sequence[s
     practice = (
         task for task in answered if task.is_practice and task.widget in used and task.scale
     )
-    return [*dict.fromkeys([*chosen, *(name for task in practice for name in task.fields)])]
+    chosen += (name for task in practice for name in task.fields)
+    return [*dict.fromkeys(chosen)]
 
 
 def _likely(tasks: Sequence[Task]) -> list[Task]:
@@ -79,8 +79,9 @@ def _ask(question: str, likely: Sequence[Task], tasks: Sequence[Task]) -> Severa
     others = [task for task in tasks if not any(task is one for one in likely)]
     shown = [*likely, *(task for task in others if task.could_be_rating or not likely)]
     readings = [Reading(task.describe(), "response", [task.name]) for task in shown[:MAX_READINGS]]
-    alike = [task for task in likely if task.scale == likely[0].scale][:MAX_READINGS]
-    if len(alike) > 1:
+    # A slider's item that everyone rates low looks as if it had a few levels.
+    alike = [task for task in likely if (task.scale == "words") == (likely[0].scale == "words")]
+    if 1 < len(alike) <= MAX_READINGS:
         together = f"{len(alike)} of these together, if they share one scale"
         readings.append(Reading(together, "response", [task.name for task in alike]))
     return SeveralReadings(question, readings)

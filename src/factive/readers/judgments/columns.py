@@ -8,7 +8,7 @@ from factive.errors import FactiveError, did_you_mean, listing
 from factive.readers.judgments.cells import is_blank, one_value_each
 from factive.readers.judgments.choice import matching
 from factive.readers.judgments.gather import Results
-from factive.readers.judgments.people import Facts, facts_of, identifies
+from factive.readers.judgments.people import Facts, facts_of
 from factive.readers.platforms import names
 from factive.tables import coded
 from factive.tables.columns import ITEM_COLUMNS, KNOWN_COLUMNS, column_key
@@ -90,11 +90,6 @@ def column(name: str, results: Results, facts: Facts, others: pd.DataFrame) -> p
     return pd.Series(
         coded.encode(given.reindex(pd.MultiIndex.from_frame(answers[keys])).fillna(""))
     )
-
-
-def is_private(name: str, cells: Sequence[str]) -> bool:
-    """Whether a column could tell who someone is, so that no pattern may bring it along."""
-    return names.is_identifying(name) or names.is_participant(name) or any(map(identifies, cells))
 
 
 def comes_unasked(name: str, results: Results, facts: Facts, people: coded.Codes) -> bool:

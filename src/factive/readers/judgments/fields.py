@@ -1,7 +1,8 @@
 """Describe the questions that were asked, and group those that form one task."""
 
+import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -15,6 +16,7 @@ from factive.tables import coded
 from factive.tables.cells import NUMBER
 
 MAX_LEVELS = 11
+_LOOPED = re.compile(r"\d+_(Q\d+(\.\d+)?)")  # Qualtrics' loop and merge
 
 
 @dataclass
@@ -27,10 +29,13 @@ class Task:
     """Whether one field was asked about several items."""
     is_practice: bool
     answers: Counter[str] = field(default_factory=Counter)
+    has_gaps: bool = False
+    """Whether other questions stand between the fields, so that no range names them."""
 
     @property
     def name(self) -> str:
-        return self.fields[0] if len(self.fields) == 1 else f"{self.fields[0]}..{self.fields[-1]}"
+        first, last = self.fields[0], self.fields[-1]
+        return first if first == last else f"{first}+" if self.has_gaps else f"{first}..{last}"
 
     @property
     def size(self) -> int:
@@ -113,8 +118,8 @@ def _any_of(rows: coded.Flags, groups: coded.Codes) -> coded.Flags:
     return np.asarray(np.bincount(groups, rows) > 0)[groups]
 
 
-def find_tasks(answers: pd.DataFrame, ratings: pd.Series) -> list[Task]:
-    """The tasks, the largest first."""
+def find_tasks(answers: pd.DataFrame, ratings: pd.Series, order: Sequence[str]) -> list[Task]:
+    """The tasks, the largest first, each with its fields in `order`."""
     fields = answers["field"]
 
     def distinct(*columns: pd.Series) -> tuple[list[list[str]], coded.Codes]:
@@ -132,7 +137,12 @@ def find_tasks(answers: pd.DataFrame, ratings: pd.Series) -> list[Task]:
     for name, rating, count in zip(*cells, counts.tolist(), strict=True):
         if rating:
             tasks[name].answers[rating] = count
-    return sorted(_families(tasks.values()), key=lambda task: -task.size)
+    place = {name: number for number, name in enumerate(filter(tasks.__contains__, order))}
+    found = _families(tasks[name] for name in place)
+    for task in found:
+        task.fields.sort(key=place.__getitem__)
+        task.has_gaps = place[task.fields[-1]] - place[task.fields[0]] >= len(task.fields)
+    return sorted(found, key=lambda task: (-task.size, place[task.fields[0]]))
 
 
 def _families(tasks: Iterable[Task]) -> list[Task]:
@@ -145,14 +155,17 @@ def _families(tasks: Iterable[Task]) -> list[Task]:
             found.append(task)
             continue
         else:
-            key = task.widget, task.scale, task.is_practice
-        alike = families.setdefault(key, [])
-        by_words = "words" in key
-        family = next((f for f in alike if not by_words or f.answers.keys() & task.answers), None)
-        if family:
-            family.fields += task.fields
-            family.answers.update(task.answers)
-        else:
-            alike.append(task)
-            found.append(task)
-    return found
+            looped = _LOOPED.match(task.fields[0])
+            key = task.widget, task.scale, task.is_practice, looped and looped[1]
+        # Fields of words are on one scale if a chain of shared answers links them.
+        joined: list[Task] = []
+        apart: list[Task] = []
+        for family in families.get(key, []):
+            is_linked = "words" not in key or family.answers.keys() & task.answers
+            (joined if is_linked else apart).append(family)
+        whole, *parts = [*joined, task]
+        for part in parts:
+            whole.fields += part.fields
+            whole.answers.update(part.answers)
+        families[key] = [*apart, whole]
+    return found + [family for alike in families.values() for family in alike]

@@ -16,10 +16,11 @@ MAX_VERSIONS = 12  # an item with more texts, none seen twice, has a counter or 
 _TYPES = ("logged_type", "logged_kind", "item_type", "task")
 
 
-def separate_items(results: Results, columns: Sequence[str]) -> None:
+def separate_items(results: Results, columns: Sequence[str], by_condition_only: bool) -> None:
     """Split ids that stand for several things: the conditions of a Latin square, for one.
 
-    `columns` are the logged ones that vary within submissions.
+    `columns` are the logged ones that vary within submissions. A table that states its items is
+    split `by_condition_only`.
     """
     answers = results.answers
     before = len(coded.distinct(answers["item"]))
@@ -28,17 +29,17 @@ def separate_items(results: Results, columns: Sequence[str]) -> None:
             "Nothing in the files names some pages' items, so they are numbered as they came. "
             "That is right only if everyone saw one order; otherwise name a column with --item."
         )
-    used = []
-    for name in ["field", *(c for c in columns if names.is_condition(c) or c in _TYPES)]:
-        if _add_to_items(answers, name):
-            used.append(name)
-    texts = [name for name in answers.columns if names.is_stimulus(name) or name == "question"]
-    if texts and _add_texts(answers, [answers[name] for name in texts]):
-        used += texts
-    for name in columns:
-        is_design = not (names.is_outcome(name) or names.is_timing(name) or name in texts)
-        if is_design and _follows_lists(results, name) and _add_to_items(answers, name):
-            used.append(name)
+    conditions = [] if by_condition_only else ["field"]
+    conditions += (name for name in columns if names.is_condition(name) or name in _TYPES)
+    used = [name for name in conditions if _add_to_items(answers, name)]
+    if not by_condition_only:
+        texts = [name for name in answers.columns if names.is_stimulus(name) or name == "question"]
+        if texts and _add_texts(answers, [answers[name] for name in texts]):
+            used += texts
+        for name in columns:
+            is_design = not (names.is_outcome(name) or names.is_timing(name) or name in texts)
+            if is_design and _follows_lists(results, name) and _add_to_items(answers, name):
+                used.append(name)
     if used:
         results.notes.append(
             f"{before:,} item ids became {len(coded.distinct(answers['item'])):,}, told apart by "

@@ -1,14 +1,12 @@
 """What the rows of Ibex's controllers hold. They are told by shape, since names may be absent."""
 
-import re
 from collections.abc import Sequence
 
 from factive.readers.platforms import names
 from factive.readers.platforms import submissions as widgets
 from factive.readers.platforms.ibex_lines import unescape
 from factive.readers.platforms.submissions import Answer, to_seconds
-
-_NUMBER = re.compile(r"-?\d+(\.\d+)?")
+from factive.tables.cells import NUMBER
 
 
 def decode_controller(
@@ -26,10 +24,10 @@ def decode_controller(
     if size == 1 or is_word:
         shown[unescape(",".join(cells[4:] if is_word else cells))] = None
         return []
-    is_question = size >= 4 and cells[-2] in ("NULL", "0", "1") and _NUMBER.fullmatch(cells[-1])
+    is_question = size >= 4 and cells[-2] in ("NULL", "0", "1") and NUMBER.fullmatch(cells[-1])
     answer = {"field": controller, "widget": widgets.SCALE}
     if (controller == "Scale" or not is_question) and (
-        size == 4 and all(map(_NUMBER.fullmatch, cells[1:]))
+        size == 4 and all(map(NUMBER.fullmatch, cells[1:]))
     ):
         # With decimals, the ends name a slider and not a number of levels.
         answer |= {"response": cells[3], "scale": f"{cells[1]}-{cells[2]}"}

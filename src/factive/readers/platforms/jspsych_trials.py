@@ -38,7 +38,11 @@ _PART_OF_MAIN_TASK = re.compile(
     r"(?i)((filler|target|critical|test|exp|experiment|experimental|main|control|catch|attention"
     r"|check|trial|item)s?[ _-]?)+"
 )
-_INSTRUCTIONS = re.compile(r"(?i)\b(welcome|instructions?|consent|thank you|to (continue|begin))\b")
+_INSTRUCTIONS = re.compile(
+    r"(?i)\b(welcome|instructions?|consent|thank you|thanks for|to (continue|begin|start|proceed)"
+    r"|in this (study|experiment|survey|task|part)"
+    r"|you will (now )?(be (asked|shown|presented)|see|read|hear)|when you are ready)\b"
+)
 _MEDIA = re.compile(r"""(?is)<(?:img|audio|video|source)\b[^<>]*?src=["']?([^"'\s<>]+)[^<>]*>""")
 _UNNAMED = re.compile(r"(P\d+_)?Q\d+")
 _KEYS = {code: chr(code).lower() for code in (32, *range(48, 58), *range(65, 91))}

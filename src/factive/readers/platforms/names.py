@@ -13,11 +13,15 @@ BY_ORDER = "page"  # with a number, the item of a trial that nothing else names
 ABOUT_THE_PARTICIPANT = re.compile(
     r"(?i)\byour (age|gender|sex|native|first language|highest|level of|race|country|prolific)"
     r"|how old are you|native (english )?speaker|informed consent|agree to (participate|take part)"
+    r"|\b(do you|I) consent\b|\b(gender|languages?|country) (do|did|were) you\b"
+    r"|^(age|gender|sex|education|handedness|(native|first) language|consent)\W*$"
 )
 _RESERVED = frozenset(
     "participant submission item response seconds trial kind type scale status "  # noqa: SIM905
     "acceptability expected simulated duration field widget".split()
 )
+# A column headed by the sentence to rate, whose words say nothing about the column.
+_SENTENCE = re.compile(r"(?i)(?!.*\byour?\b)\S+( \S+){2,}[.?!]")
 _ID = r"(_?(id|pid|no|nr|num|number|code|name))?"
 
 
@@ -40,7 +44,8 @@ def _whole(pattern: str) -> Name:
 
 
 def _containing(words: str) -> Name:
-    return _whole(rf"(.*[^a-z])?({words})([^a-z].*)?")
+    matches = _whole(rf"(.*[^a-z])?({words})([^a-z].*)?")
+    return lambda name: matches(name) and not _SENTENCE.fullmatch(name)
 
 
 def about_the_run(logged: dict[str, str]) -> dict[str, str]:

@@ -1,5 +1,7 @@
 """Plain tables: long, with a row for each rating, or wide, with one a participant or an item."""
 
+import re
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 
@@ -12,6 +14,7 @@ from factive.readers.platforms import names
 from factive.readers.platforms import submissions as widgets
 from factive.readers.platforms.sources import Source, digest
 from factive.readers.platforms.submissions import (
+    MAX_READINGS,
     Answer,
     LongTable,
     Options,
@@ -20,7 +23,7 @@ from factive.readers.platforms.submissions import (
     Submission,
 )
 from factive.tables import coded
-from factive.tables.columns import column_key, missing_columns_error
+from factive.tables.columns import ITEM_COLUMNS, column_key, missing_columns_error
 
 # Our own columns, which a long table may have and keeps.
 OURS = ("kind", "expected", "trial", "seconds", "status", "acceptability", "simulated", "scale")
@@ -35,7 +38,6 @@ BAD_STATUSES = (
     "screened-out",
 )
 SUMMARIES = ("total", "totals", "grand total", "sum", "mean", "average")
-MAX_READINGS = 12
 
 
 def read(source: Source, options: Options) -> Iterator[Submission | LongTable]:
@@ -43,7 +45,9 @@ def read(source: Source, options: Options) -> Iterator[Submission | LongTable]:
     first = next(chunks)
     chunks = chain([first], chunks)
     columns = list(first.columns)
-    who = _named(source, columns, [options.participant] if options.participant else [])
+    who = _named(
+        source, columns, "participant", [options.participant] if options.participant else []
+    )
     who = who or names.pick(
         columns, "participant".__eq__, names.is_platform_id, names.is_participant, names.is_vague_id
     )
@@ -52,15 +56,18 @@ def read(source: Source, options: Options) -> Iterator[Submission | LongTable]:
     others = [column for column in columns if column not in who]
     item = names.pick(others, "item".__eq__, names.is_item, names.is_stimulus)
     response = names.pick(others, "response".__eq__, names.is_response, names.is_vague_response)
-    repeats = bool(who) and first[who[0]].duplicated().any()
-    if options.format == "long" or (
-        options.format != "wide" and (repeats or options.item or (item and (who or response)))
-    ):
-        item = _named(source, columns, options.item) or item
-        response = _named(source, columns, options.response) or response
+    is_long = (
+        options.item
+        or (item and response)
+        or [*map(column_key, response)] in (["response"], ["rating"])
+        or (who and (len(item) == 1 or first[who[0]].duplicated().any()))
+    )
+    if options.format == "long" or (options.format != "wide" and is_long):
+        item = _named(source, columns, "item", options.item) or item
+        response = _named(source, columns, "response", options.response) or response
         yield _read_long(source, first, chunks, who[:1], item, response, options)
     elif item and not who:
-        yield from _read_by_item(source, pd.concat(chunks), item)
+        yield from _read_by_item(source, pd.concat(chunks), item, options.format == "wide")
     elif who or options.format == "wide":
         yield from _read_by_participant(source, chunks, who[:1])
     else:
@@ -72,19 +79,21 @@ def read(source: Source, options: Options) -> Iterator[Submission | LongTable]:
         )
 
 
-def _named(source: Source, columns: Sequence[str], typed: Iterable[str]) -> list[str]:
+def _named(source: Source, columns: Sequence[str], option: str, typed: Iterable[str]) -> list[str]:
     spelling = {column_key(column): column for column in columns}
     if missing := [name for name in typed if column_key(name) not in spelling]:
-        raise missing_columns_error(source.name, missing, columns)
+        raise missing_columns_error(source.name, missing, columns, [option])
     return [spelling[column_key(name)] for name in typed]
 
 
-def _ask(source: Source, first: pd.DataFrame, role: str, columns: Sequence[str]) -> FactiveError:
+def _ask(
+    source: Source, first: pd.DataFrame, role: str, columns: Sequence[str], *others: Reading
+) -> FactiveError:
     readings = [
         Reading(f"{name}: {listing((repr(c[:30]) for c in first[name].unique()), 5)}", role, [name])
         for name in columns[:MAX_READINGS]
     ]
-    return SeveralReadings(f"Which column of {source.name} is the {role}?", readings)
+    return SeveralReadings(f"Which column of {source.name} is the {role}?", [*readings, *others])
 
 
 def _read_long(
@@ -100,7 +109,9 @@ def _read_long(
     rest = [column for column in columns if column not in (*who, *item, *response)]
     if len(response) != 1:
         by_levels = sorted(rest, key=lambda name: not 1 < first[name].nunique() <= 101)
-        raise _ask(source, first, "response", response or by_levels or columns)
+        wide = Reading("all of them, with a column for each item", "format", ["wide"])
+        others = [] if response or len(item) == 1 else [wide]
+        raise _ask(source, first, "response", response or by_levels or columns, *others)
     if not item or (len(item) > 1 and not options.item and not all(map(names.is_stimulus, item))):
         raise _ask(source, first, "item", item or rest or columns)
     # Without a participant column the file is one person's, unless its items come again.
@@ -168,19 +179,29 @@ def _submission(label: str, content: str, place: str, who: Sequence[str]) -> Sub
 
 
 def _wide_submission(
-    label: str, place: str, who: Sequence[str], answers: list[Answer]
+    label: str, place: str, who: Sequence[str], questions: list[Answer], cells: Iterable[str]
 ) -> Submission:
-    given = [answer for answer in answers if answer["response"]]
+    given = [one | {"response": cell} for one, cell in zip(questions, cells, strict=True) if cell]
     content = digest(*(f"{answer['item']}={answer['response']}" for answer in given))
     submission = _submission(label, content, place, who)
     submission.answers = given
-    submission.left_out[widgets.EMPTY_CELLS] += len(answers) - len(given)
+    submission.left_out[widgets.EMPTY_CELLS] += len(questions) - len(given)
     return submission
 
 
 def _describes_participant(column: str) -> bool:
     tests = (names.is_list, names.is_condition, names.is_participant, names.is_vague_id)
     return any(test(column) for test in tests) or column in OURS or column.startswith("unnamed_")
+
+
+def _question(column: str) -> Answer:
+    is_aside = names.is_timing(column) or names.ABOUT_THE_PARTICIPANT.search(column)
+    return {
+        "field": column,
+        "widget": widgets.ASIDE if is_aside else widgets.CHOICE,
+        "item": column,
+        "kind": "practice" if names.is_practice(column) else "",
+    }
 
 
 def _read_by_participant(
@@ -190,32 +211,21 @@ def _read_by_participant(
         about = [
             column for column in chunk.columns if column in who or _describes_participant(column)
         ]
-        questions = [
-            {
-                "field": column,
-                "widget": widgets.ASIDE if names.is_timing(column) else widgets.CHOICE,
-            }
-            | {"item": column, "kind": "practice" if names.is_practice(column) else ""}
-            for column in chunk.columns.drop(about)
-        ]
+        fields = tuple(chunk.columns.drop(about))
+        questions = [*map(_question, fields)]
         facts, cells = (
             part.to_numpy().tolist() for part in (chunk[about], chunk.drop(columns=about))
         )
         for row, known, given in zip(chunk.index, facts, cells, strict=True):
             described = dict(zip(about, known, strict=True))
-            place, label = (
-                f"{source.name}, row {row}",
-                described[who[0]] if who else f"{source.stem}_{row}",
-            )
+            place = f"{source.name}, row {row}"
+            label = described[who[0]] if who else f"{source.stem}_{row}"
             if not label:
                 raise FactiveError(
                     f"{place}: the participant is empty. Fill it in, or delete the row."
                 )
-            answers = [
-                one | {"response": cell} for one, cell in zip(questions, given, strict=True) if cell
-            ]
-            submission = _wide_submission(label, place, who, answers)
-            submission.left_out[widgets.EMPTY_CELLS] += len(given) - len(answers)
+            submission = _wide_submission(label, place, who, questions, given)
+            submission.fields = fields
             submission.about = {
                 name if name == "simulated" else names.theirs(name): cell
                 for name, cell in described.items()
@@ -225,15 +235,24 @@ def _read_by_participant(
             yield submission
 
 
-def _read_by_item(source: Source, table: pd.DataFrame, item: list[str]) -> Iterator[Submission]:
-    """Raters are the columns whose names differ from another's only by a number."""
-    stems = table.columns.drop(item).str.replace(r"\d+", "", regex=True)
-    raters = table.columns.drop(item)[stems.duplicated(keep=False)]
-    if raters.empty:
+def _read_by_item(
+    source: Source, table: pd.DataFrame, item: list[str], is_stated: bool
+) -> Iterator[Submission]:
+    """Raters' columns differ only by a number, or are all the others if the format `is_stated`."""
+    stems = {
+        name: stem
+        for name in table.columns.drop(item)
+        if (stem := column_key(re.sub(r"\d+", "", name))) not in (*ITEM_COLUMNS, *OURS, "unnamed")
+        and not any(test(stem) for test in (names.is_stimulus, names.is_condition, names.is_list))
+    }
+    numbered = [stem for stem, count in Counter(stems.values()).items() if count > 1]
+    raters = [name for name in stems if stems[name] in numbered] or [*stems] * is_stated
+    if len(numbered) > 1 or not raters:
         raise FactiveError(
-            f"{source.name}, line 1: items, but no ratings. Its columns are: "
-            f"{listing(table.columns, 20)}. Name the ratings with --format long --response COLUMN, "
-            "or number the raters' columns (rater1, rater2)."
+            f"{source.name}, line 1: items, but no evident ratings. Its columns are: "
+            f"{listing(table.columns, 20)}. Name the ratings with --format long --response COLUMN. "
+            "If each rater has a column, number only those (rater1, rater2), or number none and "
+            "pass --format wide."
         )
     described = table.drop(columns=raters).rename(columns=names.theirs)
     questions = [
@@ -242,7 +261,8 @@ def _read_by_item(source: Source, table: pd.DataFrame, item: list[str]) -> Itera
         for row, cells in zip(described.to_dict("records"), table[item].to_numpy(), strict=True)
     ]
     for rater in raters:
-        answers = [
-            one | {"response": cell} for one, cell in zip(questions, table[rater], strict=True)
-        ]
-        yield _wide_submission(rater, f"{source.name}, column {rater}", ["rater"], answers)
+        # A column that is not numbered may bear its rater's name.
+        who = ["rater"] if numbered else []
+        yield _wide_submission(
+            rater, f"{source.name}, column {rater}", who, questions, table[rater]
+        )

@@ -52,13 +52,11 @@ def read(source: Source, options: Options) -> Iterator[Submission]:
         elif not row[key]:
             raise FactiveError(f"{place}: the response has no id. Delete the row, or mend it.")
         else:
-            others = {*METADATA, *renamed}
-            questions = questions or {
-                column: question
-                for column in row
-                if column not in others and (question := _question(column, texts, ids))
-            }
-            yield _respondent(place, row, questions, renamed)
+            if not questions:
+                columns = (column for column in row if column not in (*METADATA, *renamed))
+                questions = {c: asked for c in columns if (asked := _question(c, texts, ids))}
+                fields = tuple(questions)
+            yield _respondent(place, row, questions, fields, renamed)
 
 
 def _question(column: str, texts: Record, ids: Record) -> Answer | None:
@@ -77,10 +75,10 @@ def _question(column: str, texts: Record, ids: Record) -> Answer | None:
 
 
 def _respondent(
-    place: str, row: Record, questions: dict[str, Answer], renamed: Record
+    place: str, row: Record, questions: dict[str, Answer], fields: tuple[str, ...], renamed: Record
 ) -> Submission:
     about = {renamed.get(name, name): cell for name, cell in row.items() if name not in questions}
-    submission = Submission(about.pop("ResponseId"), place)
+    submission = Submission(about.pop("ResponseId"), place, fields=fields)
     submission.status = STATUSES.get(about.pop("Status", "").casefold(), "ok")
     if about.get("DistributionChannel", "").casefold() in ("preview", "test"):
         submission.status = "preview"

@@ -21,6 +21,7 @@ CHOICE = "choice"
 ASIDE = "aside"  # a key press, or a question with a right answer or about the participant
 TEXT = "text"
 
+MAX_READINGS = 12
 OTHER_ROWS = "rows without an answer (instructions, stimuli, reading times)"
 EMPTY_CELLS = "empty cells (not shown, or not answered)"
 
@@ -41,6 +42,8 @@ class Submission:
     label: str = ""
     """A plain table's own name for the participant, which stays unless it is `hidden`."""
     hidden: bool = False
+    fields: tuple[str, ...] = ()
+    """A wide table's questions in the order of its columns, answered or not."""
 
 
 @dataclass
@@ -62,6 +65,7 @@ class Options:
     where: Mapping[str, Sequence[str]] = field(default_factory=dict)
     keep: Sequence[str] = ()
     keep_if_present: Sequence[str] = ()
+    """A study's own columns, which come along unless they hold ids."""
 
 
 @dataclass(frozen=True)

@@ -111,14 +111,14 @@ def _as_list(names: Names) -> list[str]:
 def _study_settings(
     study: PathLike, scale: Scale | str | None
 ) -> tuple[pd.DataFrame | None, str, list[str]]:
-    """A study's lists if it has any, its scale, and the columns that its cleaning reads."""
+    """A study's lists if it has any, its scale, and the columns that it asks for or cleans by."""
     from factive.study.spec import load_spec
 
     if scale:
         raise FactiveError("--scale: a study takes its scale from study.toml. Set it there.")
     spec = load_spec(study)
     lists = load_lists(study) if Path(study, LISTS_FILE).exists() else None
-    return lists, spec.response.scale, list(spec.cleaning.require)
+    return lists, spec.response.scale, [*(q.name for q in spec.questions), *spec.cleaning.require]
 
 
 def _gather(reader: Reader, paths: Sequence[Path]) -> Results:
