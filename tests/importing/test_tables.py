@@ -248,3 +248,8 @@ def test_two_questions_in_a_qualtrics_loop_are_two_readings(imported):
 def test_a_missing_column_is_named_with_the_others_and_the_remedy(imported):
     with pytest.raises(FactiveError, match=r"results.csv .* 'foo'.* item, response\..* --response"):
         imported("participant,item,response\na,1,2\n", response="foo")
+
+
+def test_a_batch_with_renamed_columns_is_not_read_as_wide(imported):
+    with pytest.raises(FactiveError, match="columns were renamed"):
+        imported("assignment_id,worker_id,input_id1,answer_rating1\nx,a,7,1\ny,b,8,2\n")

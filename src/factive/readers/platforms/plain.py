@@ -45,6 +45,11 @@ def read(source: Source, options: Options) -> Iterator[Submission | LongTable]:
     first = next(chunks)
     chunks = chain([first], chunks)
     columns = list(first.columns)
+    if not options.format and _is_renamed_batch(columns):
+        raise FactiveError(
+            f"{source.name}, line 1: a Mechanical Turk batch whose columns were renamed. Import "
+            "it as it was downloaded, or pass --format long or --format wide."
+        )
     who = _named(
         source, columns, "participant", [options.participant] if options.participant else []
     )
@@ -77,6 +82,12 @@ def read(source: Source, options: Options) -> Iterator[Submission | LongTable]:
             "If it is a table of ratings, name them with --participant, --item and --response, or "
             "pass --format wide for one participant a row."
         )
+
+
+def _is_renamed_batch(columns: Sequence[str]) -> bool:
+    """Read as a wide table, a batch would have display positions for items."""
+    keys = [*map(column_key, columns)]
+    return "assignment_id" in keys and any(key.startswith("answer_") for key in keys)
 
 
 def _named(source: Source, columns: Sequence[str], option: str, typed: Iterable[str]) -> list[str]:
