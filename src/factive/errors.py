@@ -1,6 +1,7 @@
 """The error that users can act on, and the wording that its messages share."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Collection, Iterable
 from difflib import get_close_matches
 
 
@@ -19,3 +20,19 @@ def listing(values: Iterable[object], limit: int = 8) -> str:
     names = [str(value) for value in values]
     rest = f" and {len(names) - limit:,} more" if len(names) > limit else ""
     return ", ".join(names[:limit]) + rest
+
+
+def keyword(text: str) -> str:
+    """One of a few fixed words, however it is spelled: `Neg-raising` is `negraising`."""
+    return re.sub(r"[\s_-]", "", text.casefold())
+
+
+def choose(kind: str, text: str, choices: Collection[str]) -> str:
+    """The one of `choices` that `text` spells, in any case and with or without hyphens."""
+    for choice in choices:
+        if keyword(choice) == keyword(text):
+            return choice
+    raise FactiveError(
+        f"No {kind} is named {text!r}.{did_you_mean(text.casefold(), choices)} "
+        f"Choose from: {listing(choices, len(choices))}."
+    )

@@ -26,7 +26,7 @@ def cache_folder() -> Path:
 @contextmanager
 def replacing(path: PathLike) -> Iterator[Path]:
     """Yield a scratch path that takes the place of `path` only if the block finishes."""
-    target = Path(path).resolve()
+    target = Path(os.path.realpath(path))
     scratch = target.with_name(f".{uuid4().hex[:8]}.{target.name}")
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
@@ -62,6 +62,14 @@ def _cannot_write(path: PathLike, error: OSError) -> FactiveError:
     )
 
 
+def check_ending(path: PathLike, *endings: str) -> str:
+    """The ending of an output's name, which must be one of `endings`."""
+    if (ending := Path(path).suffix.lower()) not in endings:
+        choices = " or ".join(filter(None, [", ".join(endings[:-1]), endings[-1]]))
+        raise FactiveError(f"Cannot write {path}. End its name in {choices}.")
+    return ending
+
+
 def guard_output(
     path: PathLike,
     *,
@@ -92,7 +100,7 @@ def guard_output(
     ours = header.issuperset(columns) and header.isdisjoint(without) if columns else False
     ours = ours or GENERATOR_TAG in start
     if start and not ours and not force:
-        raise FactiveError(
-            f"{path} exists and is not an earlier result of this command. "
-            "Name another file, or pass --force to replace it."
-        )
+        # Only tables and pages show where they came from.
+        known = columns or target.suffix == ".html"
+        why = " and is not an earlier result of this command" if known else ""
+        raise FactiveError(f"{path} exists{why}. Name another file, or pass --force to replace it.")

@@ -162,5 +162,5 @@ def test_command_prints_and_saves_the_findings(factive, tmp_path):
 
 
 def test_too_few_verbs_are_refused():
-    with pytest.raises(FactiveError, match="Only 10 verbs"):
+    with pytest.raises(FactiveError, match="these rows have 10"):
         analyze_hypothesis(rate(unrelated(10), sd=0.1))

@@ -145,7 +145,7 @@ def test_a_wrong_host_or_output_is_explained(make_study, factive, tmp_path):
         return factive("export", study, "--to", host, "-o", output, "--force", ok=False).err
 
     assert "Did you mean 'pcibex'" in complaint("pcibx", tmp_path / "a.zip")
-    assert "end the name in .jzip" in complaint("jatos", tmp_path / "a.csv")
+    assert "End its name in .jzip" in complaint("jatos", tmp_path / "a.csv")
     assert "also the input" in complaint("ibex-mturk", study / "lists.csv")
     assert "Cannot write" in complaint("ibex-mturk", study / "lists.csv" / "a.csv")
 

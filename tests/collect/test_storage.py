@@ -145,7 +145,7 @@ def test_the_command_explains_what_keeps_it_from_starting(make_study, serve, fac
         assert "Choose another --port" in complaint("--port", taken.getsockname()[1])
     assert "https://" in complaint("--url", "lab.example.org")
     (folder / "responses.sqlite").write_text("not a database, but long enough to look like one")
-    assert "restore the file" in complaint()
+    assert "Restore the file" in complaint()
     (folder / "responses.sqlite").unlink()
     serve(folder=folder)
     assert "already being served" in complaint()

@@ -39,7 +39,7 @@ def test_filters_find_what_the_library_finds(explorer, lexicon):
     rows = choose(explorer, factive="yes", desire="reverses")
     pairs = {(verb.replace(" ", "_"), frame) for verb, frame, *_ in rows}
     assert pairs == set(zip(wanted["verb"], wanted["frame"], strict=True))
-    assert "like · NP V that S" in explorer.saved_text(INTERVALS)
+    assert "like that S" in explorer.saved_text(INTERVALS)
 
     _, content = explorer.download(explorer.page.locator("#download"))
     saved = pd.read_csv(io.BytesIO(content)).sort_values(["verb", "frame"], ignore_index=True)

@@ -12,9 +12,11 @@ from factive import (
     normalize,
     plot_map,
     plot_verbs,
+    read_table,
     save_figure,
     simulate,
     write_explorer,
+    write_table,
 )
 from factive.report.labels import place_labels
 
@@ -32,9 +34,28 @@ def test_draws_each_verbs_scores(lexicon):
         assert list(trace.x) == rows.loc[rows["polarity"] == polarity, "score"].tolist()
 
 
-def test_verbs_go_by_their_first_panel(lexicon):
-    figure = plot_verbs(filter_lexicon(lexicon, verb="hope,like,pretend", frame="that S"))
-    assert figure.layout.yaxis.ticktext.tolist() == ["like", "hope", "pretend"]
+def test_verbs_go_by_the_score_in_which_they_differ_most(lexicon):
+    def order(verbs):
+        figure = plot_verbs(filter_lexicon(lexicon, verb=verbs, frame="that S"))
+        return figure.layout.yaxis.ticktext.tolist()
+
+    assert order("know,pretend,suspect") == ["know", "suspect", "pretend"]
+    assert order("hate,know,like") == ["like", "know", "hate"]
+
+
+def test_verbs_of_several_frames_are_named_in_them(lexicon):
+    rows = filter_lexicon(lexicon, verb="freak out,tell", frame="be V that S,NP that S")
+    assert {"be freaked out that S", "be told that S", "tell NP that S"} <= set(
+        plot_verbs(rows).layout.yaxis.ticktext
+    )
+
+
+def test_scores_read_as_text_give_the_same_figure(lexicon, tmp_path):
+    rows = filter_lexicon(lexicon, verb="hope,like", frame="that S")
+    write_table(rows.rename(columns={"polarity": "antecedent_polarity"}), tmp_path / "scores.csv")
+    read = filter_lexicon(read_table(tmp_path / "scores.csv"), polarity="negative")
+    expected = plot_verbs(rows.query("polarity == 'negative'"))
+    assert [list(t.x) for t in plot_verbs(read).data] == [list(t.x) for t in expected.data]
 
 
 def test_a_simulated_studys_figure_says_so_and_credits_nobody(lexicon, tmp_path):

@@ -117,8 +117,8 @@ def analyze_hypothesis(lexicon: pd.DataFrame) -> Findings:
     pairs = profiles.dropna(subset=needed)[PAIR]
     if (verbs := pairs["verb"].nunique()) < MIN_VERBS:
         raise FactiveError(
-            f"Only {verbs} verbs are rated for all four inferences in one frame, and the analysis "
-            f"needs {MIN_VERBS}. Give more of the lexicon."
+            f"The analysis needs {MIN_VERBS} verbs that are rated for all four inferences in one "
+            f"frame, and these rows have {verbs}. Give more of the lexicon."
         )
     complete = cells[cells["cell"].isin(needed)].merge(pairs)
     return Findings(

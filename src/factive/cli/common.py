@@ -8,7 +8,15 @@ import typer
 if TYPE_CHECKING:
     import pandas as pd
 
-Study = Annotated[Path, typer.Argument(help="The study's folder, which holds study.toml.")]
+
+def study_folder(path: Path) -> Path:
+    """Let a study's study.toml stand for its folder."""
+    return path.parent if path.name == "study.toml" else path
+
+
+Study = Annotated[
+    Path, typer.Argument(help="The study's folder, which holds study.toml.", callback=study_folder)
+]
 Data = Annotated[
     Path | None,
     typer.Option(help="A folder of the official MegaAttitude archives.", metavar="DIR"),

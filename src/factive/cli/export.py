@@ -6,6 +6,14 @@ from typing import Annotated
 import typer
 
 from factive.cli.common import Force, Study
+from factive.errors import choose
+
+UPLOADS = {
+    "ibex-mturk": "Upload it as a batch, with www/main.html of Aaron White's Ibex as the template.",
+    "pcibex": "In an empty PCIbex project, put the script under Scripts in place of main.js, and "
+    "the table under Resources.",
+    "jatos": "Import it as a study in JATOS, and hand out its General Single link.",
+}
 
 
 def command(
@@ -29,4 +37,4 @@ def command(
     from factive import export_study
 
     files = export_study(study, to, output, force=force)
-    print(f"Wrote {' and '.join(map(str, files))}. To upload, see docs/exports.md.")
+    print(f"Wrote {' and '.join(map(str, files))}.\n{UPLOADS[choose('host', to, UPLOADS)]}")

@@ -1,19 +1,18 @@
 """`factive init`."""
 
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from factive.cli.common import Force
+from factive.cli.common import Force, Study
 
 
 def command(
-    study: Annotated[Path, typer.Argument(help="The folder to make the study in.")],
+    study: Study,
     template: Annotated[str, typer.Option(help="pilot, communicatives or bulk.")] = "pilot",
     force: Force = False,
 ) -> None:
-    """Start a study: write a commented study.toml."""
+    """Start a study: write a commented study.toml, making its folder if need be."""
     from shlex import quote
 
     from factive import init_study

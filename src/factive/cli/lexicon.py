@@ -86,6 +86,17 @@ def command(
 
     if output:
         _check_output(output, profiles, findings, force)
+    pattern = {
+        "factive": factive,
+        "veridical": veridical,
+        "antiveridical": antiveridical,
+        "implicative": implicative,
+        "negraising": negraising,
+        "belief": belief,
+        "desire": desire,
+        "object_belief": object_belief,
+        "object_desire": object_desire,
+    }
     lexicon = filter_lexicon(
         load_lexicon(sentences=False),
         verb=verb,
@@ -94,15 +105,7 @@ def command(
         polarity=polarity,
         min_acceptability=min_acceptability,
         or_unclear=or_unclear,
-        factive=factive,
-        veridical=veridical,
-        antiveridical=antiveridical,
-        implicative=implicative,
-        negraising=negraising,
-        belief=belief,
-        desire=desire,
-        object_belief=object_belief,
-        object_desire=object_desire,
+        **pattern,
     )
     if lexicon.empty:
         raise FactiveError(
@@ -120,16 +123,17 @@ def command(
     else:
         _list_verbs(lexicon)
         print(f"\n{count}. Save them with -o verbs.csv, verbs.html or verbs.svg.")
+        if not or_unclear and any(value is not None for value in pattern.values()):
+            print("--or-unclear adds the verbs whose ratings leave it open.")
 
 
 def _check_output(output: Path, profiles: bool, findings: bool, force: bool) -> None:
-    from factive.files import guard_output
+    from factive.files import check_ending, guard_output
 
     suffixes = (".html",) if findings else _TABLES if profiles else (*_TABLES, ".html", *_FIGURES)
-    if output.suffix.lower() not in suffixes:
-        raise FactiveError(f"Cannot write {output}. End its name in {' or '.join(suffixes)}.")
     marks = ("is_factive",) if profiles else ("polarity", "latent", "mean", "sd")
-    guard_output(output, force=force, columns=("verb", "frame", *marks))
+    is_table = check_ending(output, *suffixes) in _TABLES
+    guard_output(output, force=force, columns=("verb", "frame", *marks) if is_table else ())
 
 
 def _save(lexicon: "pd.DataFrame", output: Path, profiles: bool, force: bool) -> None:
@@ -140,7 +144,7 @@ def _save(lexicon: "pd.DataFrame", output: Path, profiles: bool, force: bool) ->
     elif output.suffix.lower() in _FIGURES:
         from factive.report.verbs import plot_verbs, save_figure
 
-        save_figure(plot_verbs(lexicon.sort_values(["frame", "verb"])), output, force=force)
+        save_figure(plot_verbs(lexicon), output, force=force)
     else:
         from factive.report.explorer import write_explorer
 

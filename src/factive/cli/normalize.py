@@ -15,6 +15,8 @@ from factive.cli.ratings_input import (
     refuse_for_study,
 )
 
+STUDY_INPUTS = ("study.toml", "items.csv", "lists.csv", "judgments.csv", "responses.sqlite")
+
 
 def command(
     source: Source,
@@ -43,7 +45,7 @@ def command(
     else:
         output = output or source.parent / f"{source.stem}_scores.csv"
         beside = output.parent / f"{output.stem}_participants{output.suffix}"
-    raw = [source / "judgments.csv", source / "responses.sqlite"] if is_study else [source]
+    raw = [source / name for name in STUDY_INPUTS] if is_study else [source]
     guard_files(output, beside, force=force, inputs=raw)
 
     columns = {"participant": participant, "item": item, "response": response}

@@ -26,9 +26,11 @@ def command(
     ] = None,
 ) -> None:
     """Find the ratings an item that a precision or a difference takes, and their cost."""
+    from factive.ratings.judgments import is_simulated
     from factive.study.power import power_study
     from factive.tables import read_table
 
+    pilot = read_table(scores, ["score", "se", "n"]) if scores else None
     forecast = power_study(
         study,
         precision=precision,
@@ -37,7 +39,7 @@ def command(
         power=power,
         alpha=alpha,
         careless=careless,
-        scores=read_table(scores, ["score", "se", "n"]) if scores else None,
+        scores=pilot,
     )
     row = forecast.table.set_index("ratings").loc[forecast.ratings]
     if precision or se or difference:
@@ -52,10 +54,12 @@ def command(
         f"{row['difference']:.3f} between two items (power {power:g}, α {alpha:g})."
     )
     table = forecast.table.assign(cost=forecast.table["cost"].map("{:,.0f}".format))
-    print_table(table, f"Forecast from {scores or 'simulated participants'}, on a scale of 0 to 1")
+    simulated = pilot is None or is_simulated(pilot)
+    basis = "simulated participants" if simulated else scores
+    print_table(table, f"Forecast from {basis}, on a scale of 0 to 1")
     print(
         f"\nParticipants and cost allow for replacing {careless:.0%}. These are figures for a "
         "typical item: those near the middle of the scale are noisier."
     )
-    if not scores:
-        print("Raters a tenth noisier would take a fifth more ratings. --scores takes a pilot's.")
+    if simulated:
+        print("People are noisier: plan for a fifth more ratings, or give a pilot's --scores.")

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from factive.cli.common import study_folder
 from factive.errors import FactiveError, listing
 
 if TYPE_CHECKING:
@@ -15,6 +16,7 @@ Source = Annotated[
     typer.Argument(
         help="A study's folder, or a table of participant, item and response.",
         metavar="STUDY|FILE",
+        callback=study_folder,
     ),
 ]
 ScaleText = Annotated[

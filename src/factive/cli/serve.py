@@ -31,11 +31,7 @@ def command(
     collection = load_spec(study).collection
 
     def announce(links: "Links") -> None:
-        print(f"Participants  {links.study}")
-        print(f"For Prolific  {links.prolific}")
-        print(f"Preview       {links.preview}")
-        print(f"Dashboard     {links.dashboard}")
-        print("\nKeep the dashboard's link to yourself.")
+        print(f"{links}\n\nKeep the dashboard's link to yourself.")
         if not url:
             print(
                 "For participants elsewhere, put HTTPS in front, and name its address with --url."

@@ -28,6 +28,8 @@ def command(
     They differ as MegaAttitude's participants do, and rate the lexicon's scores. Their
     judgments.csv is marked as simulated, and gives way once people respond.
     """
+    from shlex import quote
+
     from factive.study.simulate import simulate_study
     from factive.study.truth import describe_sources
 
@@ -39,4 +41,4 @@ def command(
     )
     print(*describe_sources(judgments), sep="\n")
     if not output:
-        print(f"Next: factive report {study}")
+        print(f"Next: factive report {quote(str(study))}")

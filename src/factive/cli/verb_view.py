@@ -8,11 +8,10 @@ from rich.padding import Padding
 from rich.text import Text
 
 from factive.lexicon.acceptability import ACCEPTABLE
-from factive.lexicon.cells import COMPONENTS
+from factive.lexicon.cells import COMPONENTS, cell_title
 from factive.lexicon.lookup import VerbProfile
 from factive.lexicon.profiles import PROPERTIES
 
-_SPELLINGS = {"antiveridical": "anti-veridical", "negraising": "neg-raising"}
 _COLOURS = {"veridicality": "blue", "negraising": "magenta", "belief": "cyan", "desire": "yellow"}
 _ATTITUDES = {
     "belief": {"positive": "believes it", "negative": "does not believe it"},
@@ -62,10 +61,6 @@ def _typed(verbs: str) -> str:
     return verbs.replace("_", " ")
 
 
-def _spelled(name: str) -> str:
-    return _SPELLINGS.get(name, name)
-
-
 def _heading(words: pd.Series) -> Text:
     parts = [Text(_typed(words["verb"]), "bold reverse"), Text(words["frame"], "bold")]
     if words["predicted"]:
@@ -79,7 +74,7 @@ def _heading(words: pd.Series) -> Text:
 def _verdicts(words: pd.Series, rows: pd.DataFrame, brief: bool) -> list[Text]:
     """The words for one frame, a line for the properties and one for each component."""
     example = Text(rows["antecedent"].iloc[0] if brief else "", "dim")
-    unrated = [_spelled(name) for name in _COLOURS if name not in set(rows["inference"])]
+    unrated = [cell_title(name) for name in _COLOURS if name not in set(rows["inference"])]
     return [
         example,
         _properties(words),
@@ -95,7 +90,7 @@ def _properties(words: pd.Series) -> Text:
         del answers["antiveridical"]
     forms = {"yes": ("{}", _HOLDS), "no": ("not {}", ""), "unclear": ("unclear if {}", _OPEN)}
     return Text(", ").join(
-        Text(form.format(_spelled(name)), style)
+        Text(form.format(cell_title(name)), style)
         for answer, (form, style) in forms.items()
         for name in answers
         if answers[name] == answer
@@ -120,7 +115,7 @@ def _print_scores(console: Console, rows: pd.DataFrame, longest: int, shades: st
     bar_width = min(max(console.width - sentence_width - _NUMBERS_WIDTH, 8), 25)
     lines = [Text()]
     for (inference, consequent), group in rows.groupby(["inference", "consequent"], sort=False):
-        colour, title = _COLOURS[str(inference)], _spelled(str(inference)).capitalize()
+        colour, title = _COLOURS[str(inference)], cell_title(str(inference)).capitalize()
         lines.append(Text.assemble((f"  {title}: ", "bold"), str(consequent), style=colour))
         lines += [
             Text.assemble(

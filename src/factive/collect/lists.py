@@ -9,8 +9,8 @@ import pandas as pd
 
 from factive.errors import FactiveError
 from factive.files import PathLike
-from factive.study.folder import LIST_KEYS, LISTS_FILE, load_lists
-from factive.study.spec import Spec, load_spec
+from factive.study.folder import LIST_KEYS, LISTS_FILE, load_study
+from factive.study.spec import Spec
 
 KINDS = ("practice", "test", "check")
 
@@ -20,7 +20,7 @@ Lists = Mapping[str, Sequence[Row]]
 
 def load_design(folder: PathLike) -> tuple[Spec, Lists]:
     """A study's settings, and the rows of lists.csv by list."""
-    spec, table = load_spec(folder), load_lists(folder)
+    spec, table = load_study(folder)
     _check(table, Path(folder, LISTS_FILE))
     lists: dict[str, list[Row]] = {}
     columns = list(table.columns)

@@ -1,11 +1,13 @@
 """Run a study's server."""
 
+import asyncio
 import re
 import socket
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from urllib.parse import quote, urlencode
 
@@ -29,6 +31,8 @@ PROLIFIC_QUERY = "&".join(
 THREAD_SWITCH_SECONDS = 1e-5
 SHUTDOWN_SECONDS = 5
 
+_print_at_once = partial(print, flush=True)
+
 
 @dataclass(frozen=True)
 class Links:
@@ -39,6 +43,12 @@ class Links:
     preview: str
     dashboard: str
 
+    def __str__(self) -> str:
+        return (
+            f"Participants  {self.study}\nFor Prolific  {self.prolific}\n"
+            f"Preview       {self.preview}\nDashboard     {self.dashboard}"
+        )
+
 
 def serve_study(
     study: PathLike,
@@ -46,12 +56,12 @@ def serve_study(
     port: int = 8000,
     *,
     url: str | None = None,
-    ready: Callable[[Links], None] | None = None,
+    ready: Callable[[Links], None] = _print_at_once,
 ) -> None:
     """Serve a designed study until interrupted, storing responses in its folder.
 
-    `ready` is called with the addresses once the port is open. Port 0 picks a free one.
-    `url` is the study's address as participants see it, where a proxy stands in front.
+    `ready` gets the addresses once the port is open, and by default prints them. Port 0 picks a
+    free one. `url` is the study's address as participants see it, where a proxy stands in front.
     """
     if url and not re.fullmatch(r"https?://[^\s?#]+", url):
         raise FactiveError(
@@ -73,8 +83,8 @@ def serve_study(
             ws="none",
             timeout_graceful_shutdown=SHUTDOWN_SECONDS,
         )
-        if ready:
-            ready(_links(url or _own_url(listener, host), dashboard, next(iter(lists))))
+        _refuse_running_loop(folder)
+        ready(_links(url or _own_url(listener, host), dashboard, next(iter(lists))))
         interval = sys.getswitchinterval()
         sys.setswitchinterval(THREAD_SWITCH_SECONDS)
         try:
@@ -82,6 +92,15 @@ def serve_study(
                 uvicorn.Server(config).run([listener])
         finally:
             sys.setswitchinterval(interval)
+
+
+def _refuse_running_loop(folder: Path) -> None:
+    with suppress(RuntimeError):
+        asyncio.get_running_loop()
+        raise FactiveError(
+            "A study cannot be served from a notebook, or inside any other event loop. "
+            f"Run `factive serve {folder}` in a terminal."
+        )
 
 
 @contextmanager

@@ -55,3 +55,8 @@ def parse_frame(name: str) -> Frame:
         f"No frame is named {name!r}.{did_you_mean(name, FRAMES)} "
         f"The frames are: {listing(FRAMES, len(FRAMES))}."
     )
+
+
+def respell_frame(name: str) -> str:
+    """A frame's usual spelling. One of the experimenter's own stays as it was typed."""
+    return frame.name if (frame := _BY_KEY.get(_key(name))) else name

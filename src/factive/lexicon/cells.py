@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from factive.grammar import add_sentences
-from factive.tables import require_columns
+from factive.tables import parse_numbers, require_columns
 
 COMPONENTS = ("belief", "desire", "object_belief", "object_desire")
 POLARITIES = ("positive", "negative")
@@ -16,6 +16,23 @@ PAIR = ["verb", "frame"]
 
 _FIRST = ("inference", "polarity", "target", "antecedent", "consequent")
 _AVERAGED = ("score", "acceptability", "mean")
+_NUMBERS = [*_AVERAGED, "se", "n", "low", "high", "sd"]
+
+
+def cell_title(cell: str) -> str:
+    """A cell of a profile in words: `desire_negative` is `desire, negated`."""
+    words = cell.replace("object_", "object’s ").replace("negraising", "neg-raising")
+    words = words.replace("antiveridical", "anti-veridical")
+    return words.replace("_positive", "").replace("_negative", ", negated")
+
+
+def as_lexicon(scores: pd.DataFrame) -> pd.DataFrame:
+    """The lexicon's rows as they are, or a study's scores, read as text or not, in their form."""
+    if "polarity" not in scores:
+        scores = scores.rename(columns={"antecedent_polarity": "polarity"})
+    require_columns(scores, [*PAIR, "inference", "polarity", "score", "se", "n", "low", "high"])
+    texts = scores.select_dtypes(exclude="number").columns.intersection(_NUMBERS)
+    return scores.assign(**{name: parse_numbers(scores, name) for name in texts})
 
 
 def pool_cells(lexicon: pd.DataFrame) -> pd.DataFrame:
@@ -26,9 +43,7 @@ def pool_cells(lexicon: pd.DataFrame) -> pd.DataFrame:
     standard error of the raw `mean`. The sentences are those of the cell's last item. A study's
     scores will do for a lexicon: their items that fit no cell are left out.
     """
-    if "polarity" not in lexicon:
-        lexicon = lexicon.rename(columns={"antecedent_polarity": "polarity"})
-    require_columns(lexicon, [*PAIR, "inference", "polarity", "score", "se", "n", "low", "high"])
+    lexicon = as_lexicon(lexicon)
     score = lexicon["score"]
     squares = {
         "se": lexicon["se"] ** 2,
@@ -73,4 +88,5 @@ def _cell_names(lexicon: pd.DataFrame) -> pd.Series:
     names = holder + inference + "_" + lexicon["polarity"].astype(str)
     cells = pd.Series(names).replace("negraising_negative", "negraising")
     negated = lexicon.get("consequent_polarity", "") == "negative"
-    return cells.mask(~cells.isin(CELLS) | negated | lexicon.get("conditional", False))
+    conditional = "conditional" in lexicon and lexicon["conditional"].isin([True, "True"])
+    return cells.mask(~cells.isin(CELLS) | negated | conditional)

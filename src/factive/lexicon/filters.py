@@ -1,12 +1,13 @@
 """Choose the part of the lexicon that fits a pattern."""
 
 from collections.abc import Collection, Iterable
+from functools import partial
 
 import pandas as pd
 
-from factive.errors import FactiveError, did_you_mean, listing
+from factive.errors import FactiveError, choose
 from factive.grammar import INFERENCES, parse_frame
-from factive.lexicon.cells import COMPONENTS, PAIR, POLARITIES
+from factive.lexicon.cells import COMPONENTS, PAIR, POLARITIES, as_lexicon
 from factive.lexicon.lookup import read_verb, unrated_message
 from factive.lexicon.profiles import COMPONENT_WORDS, PROPERTIES, verb_profiles
 
@@ -40,16 +41,16 @@ def filter_lexicon(
     """
     if not 0 <= min_acceptability <= 1:
         raise FactiveError(f"The least acceptability runs from 0 to 1, not {min_acceptability}.")
-    wanted = {
-        "verb": _rated_verbs(verb, set(lexicon["verb"].unique())),
-        "frame": [parse_frame(name).name for name in _split(frame)],
-        "inference": [_choose("inference", name, INFERENCES) for name in _split(inference)],
-        "polarity": [_choose("polarity", name, POLARITIES) for name in _split(polarity)],
-    }
+    items = as_lexicon(lexicon)
     keep = pd.Series(True, index=lexicon.index)
-    for column, values in wanted.items():
-        if values:
-            keep &= lexicon[column].isin(values)
+    for column, values, read in (
+        ("verb", verb, partial(_rated_verb, known=set(items["verb"].unique()))),
+        ("frame", frame, _frame_name),
+        ("inference", inference, partial(choose, "inference", choices=INFERENCES)),
+        ("polarity", polarity, partial(choose, "polarity", choices=POLARITIES)),
+    ):
+        if values is not None:
+            keep &= items[column].isin([read(text) for text in _split(values)])
     conditions = [pair for name, value in pattern.items() for pair in _conditions(name, value)]
     if conditions or min_acceptability:
         profiles = verb_profiles(lexicon).set_index(PAIR)
@@ -62,7 +63,7 @@ def filter_lexicon(
 
 def _conditions(name: str, value: bool | Values) -> list[tuple[str, str]]:
     """The columns of `verb_profiles` that a filter concerns, with the word each must hold."""
-    name = _choose("filter", name, [*PROPERTIES, *COMPONENTS])
+    name = choose("filter", name, [*PROPERTIES, *COMPONENTS])
     if value is None:
         return []
     if name in PROPERTIES:
@@ -70,7 +71,7 @@ def _conditions(name: str, value: bool | Values) -> list[tuple[str, str]]:
             raise FactiveError(f"The filter {name} is True or False, not {value!r}.")
         return [(f"is_{name}", "yes" if value else "no")]
     texts = _split(str(value) if isinstance(value, bool) else value)
-    words = [_choose(f"word for {name}", text, _SUFFIX_OF_WORD) for text in texts]
+    words = [choose(f"word for {name}", text, _SUFFIX_OF_WORD) for text in texts]
     return [(name + _SUFFIX_OF_WORD[word], word) for word in words]
 
 
@@ -81,23 +82,16 @@ def _is_open(profiles: pd.DataFrame, column: str) -> pd.Series:
     return words.where(words != "", profiles[component]) == "unclear"
 
 
-def _rated_verbs(texts: Values, known: Collection[str]) -> list[str]:
-    verbs = [read_verb(text, known) for text in _split(texts)]
-    if unknown := [verb for verb in verbs if verb not in known]:
-        raise FactiveError(unrated_message(unknown[0], known))
-    return verbs
+def _frame_name(text: str) -> str:
+    return parse_frame(text).name
 
 
-def _split(values: Values) -> list[str]:
-    texts = [values] if isinstance(values, str) else [] if values is None else values
+def _rated_verb(text: str, known: Collection[str]) -> str:
+    if (verb := read_verb(text, known)) not in known:
+        raise FactiveError(unrated_message(verb, known))
+    return verb
+
+
+def _split(values: str | Iterable[str]) -> list[str]:
+    texts = [values] if isinstance(values, str) else values
     return [part.strip() for text in texts for part in text.split(",") if part.strip()]
-
-
-def _choose(kind: str, text: str, choices: Collection[str]) -> str:
-    value = text.casefold().replace("-", "")
-    if value not in choices:
-        raise FactiveError(
-            f"{text!r} is no {kind}.{did_you_mean(value, choices)} "
-            f"Choose from: {listing(choices, len(choices))}."
-        )
-    return value

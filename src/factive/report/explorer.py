@@ -5,17 +5,16 @@ import json
 import pandas as pd
 
 from factive.errors import FactiveError
-from factive.files import PathLike, guard_output, write_text
+from factive.files import PathLike, check_ending, guard_output, write_text
 from factive.grammar.verbs import inflect
 from factive.lexicon.acceptability import ACCEPTABLE
-from factive.lexicon.cells import CELLS, COMPONENTS, PAIR, add_examples, pool_cells
+from factive.lexicon.cells import CELLS, COMPONENTS, PAIR, add_examples, cell_title, pool_cells
 from factive.lexicon.profiles import COMPONENT_WORDS, PROPERTIES, verb_profiles
 from factive.report.page import CREDIT, render
 from factive.report.style import COLORS, NAMES, RULE, TEMPLATE, corner_note
 from factive.report.verbs import (
     LANDMARKS,
     SOURCE,
-    cell_title,
     from_lexicon,
     line_names,
     plot_verbs,
@@ -32,6 +31,7 @@ def write_explorer(lexicon: pd.DataFrame, path: PathLike, *, force: bool = False
         raise FactiveError(
             "This page is for rows of the lexicon. For a study's scores, use `factive report`."
         )
+    check_ending(path, ".html", ".htm")
     guard_output(path, force=force)
     figure = plot_verbs(lexicon)
     pairs = usual_frames_first(verb_profiles(lexicon)).reset_index(drop=True)

@@ -6,12 +6,13 @@ import pandas as pd
 from markupsafe import Markup
 
 from factive.lexicon import load_lexicon
+from factive.lexicon.cells import cell_title
 from factive.report.figures import UNIT, dots, scatter
 from factive.report.page import MOST_LINES, Block, Chart, Facts, Table
-from factive.report.verbs import cell_title, spoken
-from factive.study.truth import item_keys, match_lexicon
+from factive.report.verbs import spoken
+from factive.study.truth import TRUTH_COLUMNS, item_keys, match_lexicon
 from factive.tables import ITEM_COLUMNS
-from factive.tables.columns import KNOWN_COLUMNS
+from factive.tables.columns import KNOWN_COLUMNS, column_key
 
 MOST_FRAME_FIGURES, MOST_PANELS, MOST_OWN_COLUMNS = 4, 6, 4
 MOST_ITEMS_DRAWN = 50_000
@@ -27,7 +28,7 @@ class Scores:
         scores = scores.rename(columns=str)
         self.keys = item_keys(scores)
         self.has_verb = self.keys["verb"] != ""
-        own = [n for n in scores.columns if n not in KNOWN_COLUMNS and not n.startswith("true_")]
+        own = [n for n in scores.columns if column_key(n) not in (*KNOWN_COLUMNS, *TRUTH_COLUMNS)]
         columns = ["item", *ITEM_COLUMNS, *own[:MOST_OWN_COLUMNS]]
         texts = scores.reindex(columns=columns).astype(object).fillna("").astype(str)
         used = [name for name in columns if texts[name].ne("").any()]

@@ -5,8 +5,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from factive.errors import FactiveError
-from factive.files import PathLike, guard_output
+from factive.files import PathLike, check_ending, guard_output
 from factive.progress import track
 from factive.ratings.cleaning import Cleaning, clean
 from factive.ratings.judgments import is_test
@@ -55,11 +54,9 @@ def report_judgments(
 
 
 def _guarded(output: PathLike, force: bool) -> Path:
-    path = Path(output)
-    if path.suffix.lower() not in (".html", ".htm"):
-        raise FactiveError(f"Cannot write a report as {path}. End its name in .html.")
-    guard_output(path, force=force)
-    return path
+    check_ending(output, ".html", ".htm")
+    guard_output(output, force=force)
+    return Path(output)
 
 
 def _write(path: Path, cleaning: Cleaning, method: str, title: str, subtitle: str) -> None:

@@ -1,20 +1,20 @@
 """Figures of the lexicon's verbs, and saving any figure for a paper."""
 
 from collections.abc import Sequence
-from pathlib import Path
 
 import pandas as pd
 import plotly.graph_objects as go
 
-from factive.errors import FactiveError
-from factive.files import PathLike, guard_output, replacing
-from factive.lexicon.cells import CELLS, PAIR, pool_cells
+from factive.errors import FactiveError, choose
+from factive.files import PathLike, check_ending, guard_output, replacing
+from factive.grammar import FRAMES
+from factive.grammar.phrases import participle
+from factive.lexicon.cells import CELLS, PAIR, cell_title, pool_cells
 from factive.lexicon.profiles import verb_profiles
 from factive.ratings.judgments import is_simulated
 from factive.report.figures import UNIT, dots, scatter
 from factive.report.style import PNG_SCALE, SIMULATED, corner_note, plain
 
-FIGURE_FORMATS = ("svg", "pdf", "png")
 MOST_LINES_SAVED = 300
 _FEW_POINTS = 150
 
@@ -38,13 +38,6 @@ _CLAIMS = {
 POLARITY_WORDS = {"positive": "plain verb", "negative": "negated verb"}
 
 
-def cell_title(cell: str) -> str:
-    """A cell of a profile in words: `desire_negative` is `desire, negated`."""
-    words = cell.replace("object_", "object’s ").replace("negraising", "neg-raising")
-    words = words.replace("antiveridical", "anti-veridical")
-    return words.replace("_positive", "").replace("_negative", ", negated")
-
-
 def spoken(verbs: pd.Series) -> pd.Series:
     """Verbs as they are written in a sentence: `find out` for `find_out`."""
     return verbs.astype(str).str.replace("_", " ")
@@ -65,7 +58,7 @@ def plot_verbs(lexicon: pd.DataFrame, *, sort: bool = True) -> go.Figure:
     """A line for each verb and frame of the lexicon's rows or a study's scores, with intervals.
 
     There is a panel for each inference, and a colour for the plain and the negated verb. In each
-    frame the verbs go by their scores in the first panel, or without `sort` keep their order.
+    frame the verbs go by the score in which they differ most, or without `sort` keep their order.
     """
     cells = pool_cells(lexicon)
     cells = lexicon[PAIR].drop_duplicates().merge(cells)
@@ -77,9 +70,11 @@ def plot_verbs(lexicon: pd.DataFrame, *, sort: bool = True) -> go.Figure:
         line=line_names(cells),
         question=pd.Categorical(questions.map(cell_title), list(map(cell_title, asked))),
         polarity=pd.Categorical(cells["polarity"].map(POLARITY_WORDS), [*POLARITY_WORDS.values()]),
-        order=-cells["score"].where(questions == asked[0]),
     )
     if sort:
+        by_cell = cells.groupby("cell")["score"]
+        telling = (by_cell.var(ddof=0) * by_cell.size()).idxmax()
+        cells["order"] = -cells["score"].where(cells["cell"] == telling)
         cells["order"] = cells.groupby(PAIR)["order"].transform("mean")
         cells = cells.sort_values(["frame", "order", "verb"])
     figure = dots(
@@ -105,9 +100,18 @@ def _with_source(figure: go.Figure, scores: pd.DataFrame, note: str = "") -> go.
 
 
 def line_names(pairs: pd.DataFrame) -> pd.Series:
-    """Each row's verb, with its frame unless all rows have the same."""
+    """Each row's verb, in its frame unless all rows have the same: *be pleased that S*."""
     verbs = spoken(pairs["verb"])
-    return verbs + " · " + pairs["frame"].astype(str) if pairs["frame"].nunique() > 1 else verbs
+    if pairs["frame"].nunique() < 2:
+        return verbs
+    return pd.Series(list(map(_in_frame, verbs, pairs["frame"])), pairs.index)
+
+
+def _in_frame(verb: str, frame: str) -> str:
+    if frame not in FRAMES:
+        return f"{verb} · {frame}"
+    form = participle(verb) if FRAMES[frame].passive else verb
+    return frame.removeprefix("NP ").replace("V", form, 1)
 
 
 def plot_map(
@@ -122,8 +126,7 @@ def plot_map(
     `named` lists the verbs to write beside their points, or counts them. By default they are
     the literature's usual examples, or as many as fit if the points are few.
     """
-    if unknown := {x, y} - set(CELLS):
-        raise FactiveError(f"No cell is named {unknown.pop()!r}. The cells: {', '.join(CELLS)}.")
+    x, y = choose("cell", x, CELLS), choose("cell", y, CELLS)
     points = usual_frames_first(verb_profiles(lexicon).dropna(subset=[x, y]))
     if points.empty:
         raise FactiveError(f"None of these verbs is rated for both {x} and {y}. Choose others.")
@@ -140,9 +143,7 @@ def save_figure(figure: go.Figure, path: PathLike, *, force: bool = False) -> No
     import kaleido
     from kaleido.errors import BrowserClosedError, BrowserFailedError, ChromeNotFoundError
 
-    kind = Path(path).suffix.lower().removeprefix(".")
-    if kind not in FIGURE_FORMATS:
-        raise FactiveError(f"Cannot save a figure as {path}. End the name in .svg, .pdf or .png.")
+    kind = check_ending(path, ".svg", ".pdf", ".png").removeprefix(".")
     guard_output(path, force=force)
     layout = figure.layout
     if (count := len((layout.meta or {}).get("lines", ()))) > MOST_LINES_SAVED:

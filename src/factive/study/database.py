@@ -57,6 +57,13 @@ CREATE TABLE responses (
 PRAGMA user_version = {FORMAT};
 COMMIT;
 """
+# What an edit by hand can break, and SQLite does not notice.
+_INCONSISTENT = """
+SELECT 1 FROM participants WHERE NOT json_valid(positions) OR NOT json_valid(answers)
+    OR list NOT IN (SELECT list FROM items)
+    OR NOT EXISTS (SELECT 1 FROM design WHERE json_valid(questions))
+UNION ALL SELECT 1 FROM items WHERE NOT json_valid(columns)
+"""
 
 
 @contextmanager
@@ -72,12 +79,14 @@ def open_database(folder: PathLike) -> Iterator[sqlite3.Connection]:
                 )
             if not version and database.execute("SELECT 1 FROM sqlite_master").fetchone():
                 raise FactiveError(f"{path} was not made by factive. Move it out of the study.")
+            if version and database.execute(_INCONSISTENT).fetchone():
+                raise sqlite3.DatabaseError("its tables are damaged or do not fit together")
             yield database
     except sqlite3.Error as error:
-        raise FactiveError(
-            f"Cannot use {path}: {error}. Check that the folder is writable and its disk has "
-            "room, or restore the file from a copy."
-        ) from error
+        remedy = "Restore the file from a copy, or move it out of the study to collect afresh."
+        if isinstance(error, sqlite3.OperationalError):
+            remedy = "Check that the folder is writable and its disk has room, or restore a copy."
+        raise FactiveError(f"Cannot use {path}: {error}. {remedy}") from error
 
 
 def format_of(database: sqlite3.Connection) -> int:
@@ -98,12 +107,13 @@ def read_responses(folder: PathLike) -> pd.DataFrame | None:
         if not format_of(database):
             return None
         database.execute("BEGIN")  # all tables as of one moment
-        responses = pd.read_sql("SELECT * FROM responses", database)
-        if responses.empty:
-            return None
+        rows = database.execute("SELECT * FROM responses")
+        responses = pd.DataFrame(rows.fetchall(), columns=[name for name, *_ in rows.description])
         people = database.execute(
             "SELECT participant, list, finished, answers FROM participants ORDER BY started"
         ).fetchall()
+        if responses.empty or not people:
+            return None
         shown = database.execute("SELECT position, columns FROM items").fetchall()
         scale, questions = database.execute("SELECT scale, questions FROM design").fetchone()
 

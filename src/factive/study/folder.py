@@ -1,6 +1,9 @@
 """The design that a study's folder holds, and whether anyone has begun to answer it."""
 
 import hashlib
+import logging
+import os
+from contextlib import suppress
 from pathlib import Path
 
 import pandas as pd
@@ -9,6 +12,7 @@ from pydantic import Field, ValidationError
 from factive.errors import FactiveError
 from factive.files import PathLike, write_text
 from factive.study.database import DATABASE_FILE, format_of, open_database
+from factive.study.spec import Spec, load_spec
 from factive.study.validation import Section
 from factive.tables import read_table
 
@@ -27,6 +31,7 @@ class Record(Section):
     settings: dict[str, object] = Field(default_factory=dict)
     digests: dict[str, str] = Field(default_factory=dict)
     exports: tuple[str, ...] = ()
+    source: str = ""  # see `source_digest`
 
 
 def load_record(folder: PathLike) -> Record:
@@ -56,6 +61,32 @@ def digest(path: Path) -> str:
     return hashlib.sha256(path.read_bytes().replace(b"\r\n", b"\n")).hexdigest()
 
 
+def source_digest(folder: PathLike, spec: Spec) -> str:
+    """A fingerprint of all that the lists are made from: settings, and files of verbs or pairs."""
+    shaping = spec.model_dump_json(
+        include={"seed", "items", "lists", "checks", "practice"},
+        exclude={"lists": {"participants"}, "practice": {"__all__": {"feedback"}}},
+        exclude_defaults=True,
+    )
+    paths = (Path(folder, name) for name in (*spec.items.verbs, spec.items.pairs) if name)
+    # Path.is_file would raise on a long list of verbs written as one text.
+    files = map(digest, filter(os.path.isfile, paths))
+    return hashlib.sha256("".join([shaping, *files]).encode()).hexdigest()
+
+
+def load_study(folder: PathLike) -> tuple[Spec, pd.DataFrame]:
+    """A designed study's settings and lists, with a warning if the lists have fallen behind."""
+    spec, lists = load_spec(folder), load_lists(folder)
+    with suppress(FactiveError):  # a damaged record must not keep a server from starting
+        if load_record(folder).source not in ("", source_digest(folder, spec)):
+            logging.getLogger(__name__).warning(
+                "Warning: the study has changed since its lists were made, and the old lists are "
+                "used. To bring them up to date, run `factive design %s`.",
+                folder,
+            )
+    return spec, lists
+
+
 def load_items(folder: PathLike) -> pd.DataFrame:
     """A designed study's test items, every cell as text."""
     return _load(Path(folder) / ITEMS_FILE, ITEM_KEYS)
@@ -70,7 +101,12 @@ def load_lists(folder: PathLike) -> pd.DataFrame:
 def _load(path: Path, columns: tuple[str, ...]) -> pd.DataFrame:
     if not path.exists():
         raise FactiveError(f"{path} is missing. Run `factive design {path.parent}` first.")
-    return read_table(path, columns).reset_index(drop=True)
+    try:
+        return read_table(path, columns).reset_index(drop=True)
+    except FactiveError as error:
+        raise FactiveError(
+            f"{error}\nOr move the file away, and `factive design` will make it again."
+        ) from error
 
 
 def collected_files(folder: PathLike) -> list[str]:

@@ -9,7 +9,7 @@ from pathlib import Path
 import pandas as pd
 
 from factive.files import PathLike, write_text
-from factive.tables import write_table
+from factive.tables import read_table, write_table
 
 PRIVATE_FOLDER = "private"
 IDS_FILE = "platform_ids.csv"
@@ -50,7 +50,7 @@ def approval_lists(
     path = Path(study) / PRIVATE_FOLDER / IDS_FILE
     if not path.exists() or not path.stat().st_size:
         return None
-    ids = pd.read_csv(path, dtype=str, na_filter=False).drop_duplicates("participant", keep="last")
+    ids = read_table(path, ID_COLUMNS).drop_duplicates("participant", keep="last")
     reasons = dict.fromkeys(participants["participant"], "")
     for name, reason in zip(exclusions["participant"], exclusions["reason"], strict=True):
         reasons[name] += f"; {reason}" if reasons[name] else reason

@@ -24,9 +24,8 @@ from factive.files import PathLike
 from factive.progress import track
 from factive.ratings.normalization import normalize
 from factive.study.cost import estimate
-from factive.study.folder import load_lists
+from factive.study.folder import load_study
 from factive.study.simulate import CARELESS, simulate
-from factive.study.spec import load_spec
 from factive.tables import parse_numbers, require_columns
 
 FEWEST_RATINGS, MOST_RATINGS = 2, 100_000
@@ -108,7 +107,7 @@ def power_study(
     """
     if not 0 <= careless < 1:
         raise FactiveError(f"The careless share is {careless:g}. Give one from 0 to below 1.")
-    spec, lists = load_spec(folder), load_lists(folder)
+    spec, lists = load_study(folder)
     goals["planned"] = spec.lists.participants
     simulated = partial(simulated_scores, lists, scale=spec.response.scale, seed=spec.seed)
     forecast = forecast_power(simulated(_FIRST_TRY) if scores is None else scores, **goals)

@@ -3,6 +3,8 @@
 Every call starts from the raw data, so that no result can be stale.
 """
 
+import re
+from functools import partial
 from pathlib import Path
 
 import pandas as pd
@@ -17,10 +19,12 @@ from factive.study.folder import JUDGMENTS_FILE, LISTS_FILE
 from factive.study.platform_ids import write_approval_lists
 from factive.study.spec import Spec, load_spec
 from factive.tables import read_table
+from factive.tables.cells import map_distinct
 
 CLEAN_FOLDER = "clean"
 SCORES_FILE = "scores.csv"
 PARTICIPANTS_FILE = "participants.csv"
+_POINT_ZERO = re.compile(r"^(\d+)\.0+$")
 
 
 def load_judgments(folder: PathLike) -> pd.DataFrame:
@@ -35,6 +39,9 @@ def load_judgments(folder: PathLike) -> pd.DataFrame:
             )
         return served
     saved = read_table(path, REQUIRED)
+    if "list" in saved:
+        # A program that took the lists for numbers may have saved 1 as 1.0.
+        saved["list"] = map_distinct(saved["list"], partial(_POINT_ZERO.sub, r"\1"), str)
     if served is None:
         return saved
     if is_simulated(saved):

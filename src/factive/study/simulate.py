@@ -1,17 +1,18 @@
 """A dry run of a study: simulated participants work through its lists."""
 
+from os.path import realpath
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
 from factive.errors import FactiveError
-from factive.files import PathLike
+from factive.files import PathLike, guard_output
 from factive.ratings.judgments import REQUIRED, is_simulated
 from factive.ratings.scales import Scale
-from factive.study.folder import collected_files, load_lists
+from factive.study.folder import JUDGMENTS_FILE, collected_files, load_study
 from factive.study.population import Floats, load_population, on_scale, respond
-from factive.study.spec import Spec, load_spec
+from factive.study.spec import SCALE_NAMES, Spec
 from factive.study.truth import item_keys, true_scores
 from factive.tables import read_table, require_columns, write_table
 
@@ -40,7 +41,7 @@ def simulate(
     """
     require_columns(lists, ["item"])
     _check_size(len(lists), participants, careless)
-    response_scale = Scale.parse(scale)
+    response_scale = Scale.parse(SCALE_NAMES.get(scale, scale))
     # Apart, so that the items keep their true scores however many participants are drawn.
     item_random, random = np.random.default_rng(seed).spawn(2)
     shown = _with_truth(lists, item_random)
@@ -101,10 +102,11 @@ def simulate_study(
     They go to `output`, or else to the study's `judgments.csv` while the study has no data from
     people. Only an earlier simulation is ever replaced.
     """
-    spec, lists = load_spec(folder), load_lists(folder)
-    own_file = Path(folder) / "judgments.csv"
+    spec, lists = load_study(folder)
+    own_file = Path(folder) / JUDGMENTS_FILE
     path = Path(output or own_file)
-    if path.resolve() == own_file.resolve() and collected_files(folder):
+    guard_output(path, force=True)
+    if realpath(path) == realpath(own_file) and collected_files(folder):
         raise FactiveError(
             f"{folder} already holds responses from people, and simulated ones are never mixed "
             "with them. Write the simulation elsewhere, with -o FILE."

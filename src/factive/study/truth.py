@@ -6,11 +6,12 @@ import numpy as np
 import pandas as pd
 
 from factive.errors import FactiveError
-from factive.grammar import parse_frame
+from factive.grammar.frames import respell_frame
 from factive.lexicon import load_lexicon
 from factive.ratings.judgments import keywords
 from factive.tables import parse_numbers
 
+TRUTH_COLUMNS = ("true_score", "true_acceptability", "true_source")
 # Where a score may come from, in the order tried, with the columns that must agree.
 _MATCHES = {
     "lexicon": ["inference", "polarity", "verb", "target", "frame", "tense", "person"],
@@ -38,7 +39,7 @@ def item_keys(items: pd.DataFrame) -> pd.DataFrame:
     keys = given.reindex(columns=[*_MATCHES["lexicon"], "consequent_polarity"])
     keys = keys.astype(object).fillna("").astype(str)
     for name in keys:
-        spell = _frame_name if name == "frame" else partial(_keyword, column=str(name))
+        spell = respell_frame if name == "frame" else partial(_keyword, column=str(name))
         keys[name] = keys[name].map({cell: spell(cell) for cell in keys[name].unique()})
     untargeted = keys["inference"].isin(["belief", "desire"]) & (keys["target"] == "")
     keys.loc[untargeted, "target"] = "subject"
@@ -101,10 +102,3 @@ def _given_scores(items: pd.DataFrame) -> pd.Series:
 def _keyword(cell: str, column: str) -> str:
     word = "_".join(cell.casefold().split())
     return (word if column == "verb" else word.replace("-", "")) or _DEFAULTS.get(column, "")
-
-
-def _frame_name(cell: str) -> str:
-    try:
-        return parse_frame(cell).name
-    except FactiveError:
-        return cell  # a frame of the experimenter's own

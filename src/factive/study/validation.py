@@ -16,7 +16,7 @@ from pydantic import (
 )
 from pydantic_core import ErrorDetails
 
-from factive.errors import did_you_mean, listing
+from factive.errors import did_you_mean, keyword, listing
 
 T = TypeVar("T")
 MAX_PROBLEMS = 10
@@ -46,11 +46,6 @@ def _distinct(values: tuple[T, ...]) -> tuple[T, ...]:
     if not values:
         raise ValueError("the list is empty. Add a value, or remove the key")
     return tuple(dict.fromkeys(values))
-
-
-def keyword(text: str) -> str:
-    """One of a few fixed words, however it is spelled: `Neg-raising` is `negraising`."""
-    return re.sub(r"[\s_-]", "", text.casefold())
 
 
 Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]

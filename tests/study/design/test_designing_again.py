@@ -1,10 +1,9 @@
-import sqlite3
-from contextlib import closing
-
 import pytest
 
 from factive import FactiveError, design_study, load_lists, write_table
-from factive.study.database import DATABASE_FILE, SCHEMA
+from factive.collect.lists import load_design
+from factive.collect.store import Participant, Store
+from factive.study.database import open_database
 
 MORE = 'verbs = ["doubt", "know", "like", "think", "wish"]'
 FEWER = 'verbs = ["know", "like"]'
@@ -16,12 +15,11 @@ def imported(factive, folder):
 
 
 def served(factive, folder):
-    with closing(sqlite3.connect(folder / DATABASE_FILE, isolation_level=None)) as database:
-        database.executescript(SCHEMA)
-        database.execute(
-            "INSERT INTO participants (participant, list, positions, started, seen) "
-            "VALUES ('p1', '1', '[]', 0, 0)"
-        )
+    with open_database(folder) as database:
+        store = Store(folder, database)
+        store.record_design(*load_design(folder))
+        store.add(Participant("p1", "1", [], 0, False), ())
+        store.seal()
 
 
 def exported(factive, folder):

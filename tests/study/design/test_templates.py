@@ -77,7 +77,8 @@ def test_the_shipped_acceptability_follows_the_raw_ratings(archives):
 def test_init_replaces_nothing_unasked(factive, tmp_path):
     (tmp_path / "study.toml").write_text("# mine")
     assert "--force" in factive("init", tmp_path, ok=False).err
-    assert "is a file" in factive("init", tmp_path / "study.toml", ok=False).err
+    (tmp_path / "notes.txt").touch()
+    assert "is a file" in factive("init", tmp_path / "notes.txt", ok=False).err
     assert "Did you mean 'bulk'" in factive("init", tmp_path, "--template", "bluk", ok=False).err
     assert (tmp_path / "study.toml").read_text() == "# mine"
     factive("init", tmp_path, "--force", "--template", "Bulk")

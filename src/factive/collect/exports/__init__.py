@@ -7,8 +7,8 @@ from zipfile import ZIP_DEFLATED, ZipFile, is_zipfile
 
 from factive.collect.exports import ibex_mturk, jatos, pcibex
 from factive.collect.lists import load_design
-from factive.errors import FactiveError, did_you_mean, listing
-from factive.files import PathLike, guard_output, replacing
+from factive.errors import choose
+from factive.files import PathLike, check_ending, guard_output, replacing
 from factive.study.folder import ITEMS_FILE, LISTS_FILE, record_export
 
 # Each host, with the endings that its file may have; the first is for a name without one.
@@ -24,17 +24,10 @@ def export_study(study: PathLike, to: str, output: PathLike, *, force: bool = Fa
     `.zip` gives both in one archive. Only `force` replaces a file that is not an earlier export,
     or a script that differs, since people edit those.
     """
-    host, path = to.strip().casefold().replace("_", "-"), Path(output)
-    if host not in HOSTS:
-        raise FactiveError(
-            f"Cannot export to {to!r}.{did_you_mean(host, HOSTS)} The hosts are {listing(HOSTS)}."
-        )
+    host, path = choose("host", to, HOSTS), Path(output)
     if not path.suffix and not path.is_dir():
         path = path.with_suffix(HOSTS[host][0])
-    if (ending := path.suffix.lower()) not in HOSTS[host]:
-        raise FactiveError(
-            f"Cannot write {output}: for {host}, end the name in {' or '.join(HOSTS[host])}."
-        )
+    ending = check_ending(path, *HOSTS[host])
     spec, lists = load_design(study)
     if host == "ibex-mturk":
         files = {path: ibex_mturk.batch(spec, lists).encode()}
@@ -52,10 +45,10 @@ def export_study(study: PathLike, to: str, output: PathLike, *, force: bool = Fa
     for file, content in files.items():
         replace = force or (file.is_file() and _can_go(file, content))
         guard_output(file, force=replace, columns=ibex_mturk.COLUMNS, inputs=design)
+    record_export(study, host)
     for file, content in files.items():
         with replacing(file) as scratch:
             scratch.write_bytes(content)
-    record_export(study, host)
     return list(files)
 
 

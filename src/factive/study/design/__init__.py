@@ -22,6 +22,7 @@ from factive.study.folder import (
     digest,
     load_record,
     save_record,
+    source_digest,
 )
 from factive.study.spec import Items, load_spec
 from factive.tables import write_table
@@ -55,7 +56,11 @@ def design_study(
     spec, earlier = load_spec(study), load_record(study)
     _guard_inputs(study, spec.items)
     items, notes = make_items(spec.items, study)
-    record = Record(settings=list_settings(spec), exports=() if afresh else earlier.exports)
+    record = Record(
+        settings=list_settings(spec),
+        exports=() if afresh else earlier.exports,
+        source=source_digest(study, spec),
+    )
     collected = collected_files(study)
     if (collected or record.exports) and (study / LISTS_FILE).exists():
         lists, note = extend_lists(study, items, spec, earlier, collected)

@@ -1,17 +1,16 @@
 """An experimenter's own table of finished sentence pairs, as items."""
 
-from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
 import pandas as pd
 
-from factive.errors import FactiveError, listing
-from factive.grammar import parse_frame, verb_lemma
+from factive.errors import FactiveError, keyword, listing
+from factive.grammar import verb_lemma
+from factive.grammar.frames import respell_frame
 from factive.grammar.sentences import CHOICES
 from factive.study.design.lists import EVEN
 from factive.study.ids import SAFE_ID, item_id
-from factive.study.validation import keyword
 from factive.tables import ITEM_COLUMNS, locate, read_table
 from factive.tables.cells import map_distinct
 from factive.tables.columns import KNOWN_COLUMNS, column_key
@@ -25,7 +24,8 @@ _SHORT_POLARITIES = {
 def read_pairs(path: Path) -> pd.DataFrame:
     """Read `antecedent`, `consequent` and any other columns, and make `item` if it is absent."""
     table = read_table(path, ["antecedent", "consequent"])
-    names = {name: column_key(name) for name in table.columns if column_key(name) in EVEN}
+    read = (*EVEN, "true_score")
+    names = {name: column_key(name) for name in table.columns if column_key(name) in read}
     if "antecedent_polarity" not in table:
         names["polarity"] = "antecedent_polarity"
     table = table.rename(columns=names)
@@ -69,9 +69,7 @@ def _respell(column: str, text: str) -> str:
     if column == "verb":
         return verb_lemma(text)
     if column == "frame":
-        with suppress(FactiveError):
-            return parse_frame(text).name
-        return text
+        return respell_frame(text)
     word = _SHORT_POLARITIES.get(keyword(text), keyword(text))
     return word if word in CHOICES[column] else text
 

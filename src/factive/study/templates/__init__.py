@@ -3,7 +3,7 @@
 from pathlib import Path
 from string import Template
 
-from factive.errors import FactiveError, did_you_mean, listing
+from factive.errors import FactiveError, choose
 from factive.files import PathLike, guard_output, write_text
 from factive.study import wording
 
@@ -12,12 +12,7 @@ TEMPLATES = ("pilot", "communicatives", "bulk")
 
 def init_study(folder: PathLike, template: str = "pilot", *, force: bool = False) -> Path:
     """Write a commented `study.toml` into `folder`, which need not exist, and return its path."""
-    name = template.strip().casefold()
-    if name not in TEMPLATES:
-        raise FactiveError(
-            f"No template is named {template!r}.{did_you_mean(name, TEMPLATES)} "
-            f"The templates are: {listing(TEMPLATES)}."
-        )
+    name = choose("template", template, TEMPLATES)
     path = Path(folder) / "study.toml"
     if path.parent.is_file():
         raise FactiveError(f"{folder} is a file. Name a folder for the study.")
