@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from sklearn.cluster import KMeans
 from sklearn.decomposition import PCA
 from sklearn.metrics import silhouette_score
+from threadpoolctl import threadpool_limits  # type: ignore[import-untyped, unused-ignore]
 
 from factive.analysis.statistics import Floats
 from factive.lexicon.cells import spread
@@ -44,7 +45,9 @@ def find_classes(cells: pd.DataFrame) -> Classes:
     """
     scores = spread(cells, "score").dropna(axis="columns")
     errors = spread(cells, "se")[scores.columns].to_numpy()
-    partitions = {k: _partition(scores, errors, k) for k in track(CLASS_COUNTS, "Clustering")}
+    # These fits are tiny: on a busy machine, threads would spend minutes waiting for each other.
+    with threadpool_limits(1):
+        partitions = {k: _partition(scores, errors, k) for k in track(CLASS_COUNTS, "Clustering")}
     stability = pd.DataFrame(
         [
             (k, part.jaccard.mean(), part.jaccard.min(), silhouette_score(scores, part.labels))
