@@ -28,7 +28,9 @@ def factive_negraising(cells: pd.DataFrame, profiles: pd.DataFrame) -> pd.DataFr
     )
     factive = table["is_factive"] == "yes"
     p = pd.Series(stdtr(n - 1, (NEGRAISING.weak - mean) / error), index=table.index)
-    adjusted = pd.Series(holm(np.asarray(p[factive], float)), index=p[factive].index).reindex(table.index)
+    adjusted = pd.Series(holm(np.asarray(p[factive], float)), index=p[factive].index).reindex(
+        table.index
+    )
     critical = -stdtrit(n - 1, ALPHA / max(factive.sum(), 1))
     power = stdtr(n - 1, (CLEAR_NEGRAISER - NEGRAISING.weak) / error - critical)
     tests = table[[*scores, "acceptability", "is_factive", "is_negraising"]].assign(

@@ -52,14 +52,14 @@ def spearman_brown(reliability: float, factor: float) -> float:
 
 
 def bootstrap(
-    statistic: Callable[..., ArrayLike], terms: Sequence[ArrayLike], verbs: ArrayLike, seed: int = 0
+    statistic: Callable[..., ArrayLike], terms: Sequence[ArrayLike], verbs: ArrayLike
 ) -> Estimate:
     """A percentile interval, over resampled verbs, for a function of averages over items.
 
     Each of `terms` has one value an item. `statistic` receives their averages, one argument a
     term, and must work on arrays. A root mean squared error is `bootstrap(np.sqrt, [error**2],
     verbs)`. Summing by verb first makes all the resamples one small matrix product. The same
-    verbs and seed give the same resamples, so a statistic may be a paired difference.
+    verbs give the same resamples, so a statistic may be a paired difference.
     """
     codes, names = pd.factorize(np.asarray(verbs), sort=True)
     sizes = np.bincount(codes)
@@ -67,7 +67,7 @@ def bootstrap(
     value = float(np.asarray(statistic(*sums.sum(axis=1) / sizes.sum())))
     if len(names) < 2:
         return Estimate(value, np.nan, np.nan)
-    picks = np.random.default_rng(seed).integers(len(names), size=(RESAMPLES, len(names)))
+    picks = np.random.default_rng(0).integers(len(names), size=(RESAMPLES, len(names)))
     counts = np.array([np.bincount(row, minlength=len(names)) for row in picks], dtype=float).T
     draws = _floats(statistic(*sums @ counts / (sizes @ counts)))
     defined = draws[np.isfinite(draws)]

@@ -2,8 +2,10 @@
 
 import pandas as pd
 
+SHOWN = 8
 
-def similar_verbs(verb: str, cells: pd.DataFrame, count: int = 8) -> list[str]:
+
+def similar_verbs(verb: str, cells: pd.DataFrame) -> list[str]:
     """The verbs nearest to `verb` among `cells` (from `pool_cells`), the nearest first.
 
     distance = Σ w · (x − y)² over the frames and cells in which `verb` has a score x. The weight
@@ -15,4 +17,4 @@ def similar_verbs(verb: str, cells: pd.DataFrame, count: int = 8) -> list[str]:
     squares = (scores.reindex(columns=own.index).dropna(how="all") - own["score"]) ** 2
     weights = own["acceptability"].fillna(1.0) ** 2
     distances = (squares.fillna(squares.mean()) * weights).sum(axis="columns")
-    return list(distances.nsmallest(count).index)
+    return list(distances.nsmallest(SHOWN).index)

@@ -88,14 +88,10 @@ def lines(
     *,
     color: str | None = None,
     panel: str | None = None,
-    diagonal: bool = False,
-    same_y: bool = True,
-    width: int = WIDTH,
     x_title: str | None = None,
-    y_title: str | None = None,
 ) -> go.Figure:
-    """Curves through the rows in their order. Without `same_y`, each panel has its own y axis."""
-    panels = Panels(table, panel, 3, 260 if panel else 300, width)
+    """Curves through the rows in their order."""
+    panels = Panels(table, panel, 3, 260 if panel else 300, WIDTH)
     for series in panels.series(color):
         panels.figure.add_scatter(
             x=series.rows[x],
@@ -106,13 +102,7 @@ def lines(
             **hover_text(series.rows, color, [x, y]),
             **series.trace,
         )
-    if diagonal:
-        span = _span(table[[x, y]])
-        for _, axes in panels.axes():
-            panels.guide(span, span, axes)
-    if not same_y:
-        panels.figure.update_yaxes(matches=None, showticklabels=True)
-    panels.name_axes(x_title or x, y_title or y)
+    panels.name_axes(x_title or x, y)
     return panels.figure
 
 

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from factive.report.style import COLORS, RULE, SYMBOLS, TEMPLATE, WIDTH, format_cells, plain
+from factive.report.style import COLORS, RULE, SYMBOLS, TEMPLATE, format_cells, plain
 
 Range = tuple[float, float]
 
@@ -44,7 +44,7 @@ class Panels:
     """One panel for each value of the column `panel`, up to `across` a row, each `height` high."""
 
     def __init__(
-        self, table: pd.DataFrame, panel: str | None, across: int, height: int, width: int = WIDTH
+        self, table: pd.DataFrame, panel: str | None, across: int, height: int, width: int
     ) -> None:
         self.table, self.tables = table, _split(table, panel)
         count = max(len(self.tables), 1)
