@@ -18,9 +18,8 @@ from factive.models.entailment import label_likelihoods
 from factive.models.examples import has_raw_means, to_unit_scale
 from factive.models.folds import assign_folds
 from factive.models.nli_features import Features, Projection, encode_pairs
-from factive.models.nli_head import NliSettings, new_head, train_head
+from factive.models.nli_head import NliSettings, new_head, train_heads
 from factive.models.record import Record
-from factive.progress import track
 
 # All derived pairs together weigh this much against the rated items.
 DERIVED_WEIGHT = 0.25
@@ -68,11 +67,9 @@ class NliModel(Model):
             torch.tensor(rows[name].to_numpy(np.float32), device=encoder.device)
             for name in ("label", "weight", "fold")
         )
-        heads = nn.ModuleList()
+        subsets = [(folds != fold).nonzero()[:, 0] for fold in range(FOLDS)]
         with seeded(record.seed):
-            for fold in track(range(FOLDS), "Training"):
-                seen = (folds != fold).nonzero()[:, 0]
-                heads.append(train_head(inputs, targets, weights, seen, settings).cpu())
+            heads = train_heads(inputs, targets, weights, subsets, settings)
         rows = rows.assign(
             output=_by_fold(_outputs(heads, features), rows["fold"]),
             likelihood=features.likelihood.numpy(),
@@ -89,7 +86,7 @@ class NliModel(Model):
         with torch.device("meta"):
             heads = nn.ModuleList(new_head(inputs, settings) for _ in range(FOLDS))
         heads.load_state_dict(weights, assign=True)
-        return cls(record, encoder, projection, heads.float().eval().requires_grad_(False))
+        return cls(record, encoder, projection, heads.float().requires_grad_(False))
 
     def weights(self) -> dict[str, Tensor]:
         parts = self.projection.state_dict() | self.heads.state_dict()

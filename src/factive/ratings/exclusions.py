@@ -14,7 +14,7 @@ from factive.tables.cells import map_distinct
 from factive.tables.columns import column_key
 
 MIN_SAME_ANSWERS = 8  # fewer equal answers than this may be honest
-MIN_VOUCHING = 4  # checks, all of which only 6% of random clickers pass
+MIN_VOUCHING = 4  # checks: under 8% of random clickers fail less than one of so many
 
 # Each rule, as a paper's methods section would name it.
 RULE_WORDS = {
@@ -47,7 +47,7 @@ def judge_participants(
     # Those who are out already neither set the standard of agreement nor are held to it.
     rated &= ~who.isin([name for excluded in found for name in excluded["participant"]])
     ratings = Ratings.encode(table[rated], values[rated], scale.points)
-    vouched = people.index[(people["checks"] >= MIN_VOUCHING) & (people["checks_failed"] == 0)]
+    vouched = people.index[(people["checks"] >= MIN_VOUCHING) & (people["checks_failed"] < 1)]
     correlation, at_chance = agreement_with_others(ratings, ratings.participants.isin(vouched))
     agreement = pd.Series(correlation, ratings.participants)
     if rules.agreement:
