@@ -58,6 +58,9 @@ def make_judgments(
         return columns.column(name, results, facts, others)
 
     kept = {name: column(name) for name in _asked_for(options, available, facts)}
+    if kept:
+        shown = (name.removeprefix(names.LOGGED) for name in kept)
+        results.notes.append(f"Brought along as columns: {listing(shown, 20)}.")
     if options.item and not is_plain:
         choices = [*available, *answers.columns.intersection(["item", "type", "field"])]
         parts = [column(columns.resolve(name, choices, "--item")[0]) for name in options.item]
