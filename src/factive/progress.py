@@ -1,7 +1,7 @@
 """Progress on standard error, shown only once work has taken a while."""
 
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import TypeVar
 
 from tqdm import tqdm
@@ -9,8 +9,8 @@ from tqdm import tqdm
 T = TypeVar("T")
 
 
-def track(steps: Iterable[T], description: str, total: int | None = None) -> Iterable[T]:
+def track(steps: Iterable[T], description: str, total: int | None = None) -> Iterator[T]:
     """Yield `steps`, with a progress bar if they take more than a second and a half."""
     # A log file gets an update now and then, not ten a second.
     interval = 0.1 if sys.stderr.isatty() else 10.0
-    return tqdm(steps, description, total, leave=False, delay=1.5, mininterval=interval)
+    return iter(tqdm(steps, description, total, leave=False, delay=1.5, mininterval=interval))

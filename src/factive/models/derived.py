@@ -5,13 +5,10 @@ and what the datasets never show: negated consequents, and identical or unrelate
 """
 
 import re
-import tomllib
 from collections.abc import Callable
 from dataclasses import replace
-from functools import cache
-from pathlib import Path
 from random import Random
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -19,13 +16,17 @@ from scipy.special import expit, logit
 
 from factive.grammar import FRAMES, INFERENCES, Placeholders, sentence_pair
 from factive.grammar.phrases import finite, noun, participle
+from factive.grammar.placeholders import PLACEHOLDER_SETS
+from factive.models.rewording import as_sentence, embellish, retype, suspend, vocabulary
 
 # How far, in logits, a welcome outcome raises the odds that someone wants it.
 VALENCE_SHIFT = 0.8
 UNRELATED = 0.5
+# The share of pairs that are a rated item in few words, with its consequent negated.
+MIRRORED = 0.2
 _KINDS = {
-    "same": 0.42,
-    "negated": 0.17,
+    "same": 0.45,
+    "negated": 0.14,
     "opposite": 0.09,
     "suspended": 0.12,
     "unrelated": 0.07,
@@ -76,11 +77,15 @@ def derive_pairs(
     `rarity` gives a word's rank by frequency, so that common verbs are drawn more often.
     """
     items = _derivable(examples, rarity)
-    expected = count * items["weight"] / items["weight"].sum()
+    can_mirror = items["inference"].map({"belief": 2, "desire": 1, "veridicality": 0.5}).fillna(0)
+    mirrored = (MIRRORED * count * can_mirror / max(can_mirror.sum(), 1)).clip(upper=1)
+    expected = (count - mirrored.sum()) * items["weight"] / items["weight"].sum()
     rows = []
     for source, *fields in items[list(_Item._fields)].itertuples():
         # With a generator for each item, other items' changes leave its pairs in the cache.
         random = Random(f"{seed} {examples.at[source, 'antecedent']!s} {fields[:5]}")
+        if random.random() < mirrored[source]:
+            rows.append((source, *_mirror(_Item(*fields), random)))
         for _ in range(int(expected[source] + random.random())):
             rows.append((source, *_derive(_Item(*fields), random)))
     return pd.DataFrame(rows, columns=["source", "kind", "antecedent", "consequent", "score"])
@@ -118,24 +123,13 @@ def _derivable(examples: pd.DataFrame, rarity: Callable[[str], float]) -> pd.Dat
     return items.assign(projected=projected, weight=weight)
 
 
-@cache
-def _vocabulary() -> dict[str, Any]:
-    words = tomllib.loads(Path(__file__).with_name("everyday.toml").read_text(encoding="utf-8"))
-    tables = {
-        name: [line.split(" | ") for line in words[name].strip().splitlines()]
-        for name in ("outcomes", "events")
-    }
-    subjects = [*words["people"], *(event[0] for event in tables["events"])]
-    return words | tables | {"first_words": {subject.split()[0] for subject in subjects}}
-
-
 def _scene(item: _Item, random: Random, valenced: bool) -> _Scene:
-    vocabulary = _vocabulary()
-    subject = random.choice(vocabulary["people"])
-    other = random.choice([person for person in vocabulary["people"] if person != subject])
-    ending = f" {random.choice(vocabulary['endings'])}" * (random.random() < 0.3)
-    action, state = (random.choice(vocabulary[name]) + ending for name in ("actions", "states"))
-    actor, *predicates = random.choice(vocabulary["outcomes" if valenced else "events"])
+    words = vocabulary()
+    subject = random.choice(words["people"])
+    other = random.choice([person for person in words["people"] if person != subject])
+    ending = f" {random.choice(words['endings'])}" * (random.random() < 0.3)
+    action, state = (random.choice(words[name]) + ending for name in ("actions", "states"))
+    actor, *predicates = random.choice(words["outcomes" if valenced else "events"])
     sides = [Placeholders(subject, other, actor, p + ending, action, state) for p in predicates]
     # What speakers say of themselves in the present is left to `_avow`.
     tense = "present" if random.random() < 0.25 and subject not in ("I", "we") else "past"
@@ -148,7 +142,7 @@ def _scene(item: _Item, random: Random, valenced: bool) -> _Scene:
 def _derive(item: _Item, random: Random) -> tuple[str, str, str, float]:
     (kind,) = random.choices(list(_KINDS), list(_KINDS.values()))
     scene = _scene(item, random, random.random() < (0.75 if item.inference == "desire" else 0.45))
-    if (*item[1:3], item.target) == _OWN_BELIEF and random.random() < 2 / 3:
+    if (*item[1:3], item.target) == _OWN_BELIEF and random.random() < 0.6:
         return "avowed", *_avow(item, scene, random)
 
     def pair(words: Placeholders = scene.words, **changes: str) -> tuple[str, str]:
@@ -170,7 +164,7 @@ def _derive(item: _Item, random: Random) -> tuple[str, str, str, float]:
     elif kind == "suspended" and not np.isnan(item.projected):
         # What survives negation also survives a question, an "if" or a "perhaps".
         plain, negated = (pair(antecedent_polarity=p)[0] for p in _POLARITIES)
-        antecedent = _suspend(plain, negated, random)
+        antecedent = suspend(plain, negated, random)
         score = with_valence(item.projected)
     elif kind == "unrelated":
         other = _scene(item, random, random.random() < 0.5).words
@@ -180,7 +174,8 @@ def _derive(item: _Item, random: Random) -> tuple[str, str, str, float]:
     elif kind in ("identical", "contradictory"):
         side = random.randrange(2)
         name = ("antecedent_polarity", "consequent_polarity")[side]
-        first, second = (pair(scene.words, **{name: p})[side] for p in random.sample(_POLARITIES, 2))
+        shuffled = random.sample(_POLARITIES, 2)
+        first, second = (pair(scene.words, **{name: polarity})[side] for polarity in shuffled)
         same = kind == "identical"
         antecedent, consequent, score = first, first if same else second, float(same)
     else:
@@ -189,24 +184,32 @@ def _derive(item: _Item, random: Random) -> tuple[str, str, str, float]:
         antecedent, consequent, score = _vary_clause(
             item, scene, antecedent, consequent, score, random
         )
-    return kind, _embellish(antecedent, random), _retype(consequent, random), score
+    return kind, embellish(antecedent, random), retype(consequent, random), score
+
+
+def _mirror(item: _Item, random: Random) -> tuple[str, str, str, float]:
+    bleached = [PLACEHOLDER_SETS[name] for name in ("letters", "particular", "someone")]
+    words = random.choice([*bleached, _scene(item, random, False).words])
+    pair = sentence_pair(*item[:4], "negative", item.target, placeholders=words)
+    return "mirrored", *pair, 1 - item.score
 
 
 def _avow(item: _Item, scene: _Scene, random: Random) -> tuple[str, str, float]:
-    """*I don't think that it rained*: hearers go most of the way with the speaker's belief."""
+    """*I don't think that it rained*: hearers go most of the way with the speaker's belief.
+
+    Only the present belief counts: *I didn't know that it rained* implies that it did.
+    """
     item = item._replace(inference="veridicality", target="")
-    tense = random.choice(["present", "present", "present", "past"])
-    person = "first" if tense == "present" else "third"
     words = replace(scene.words, subject=random.choice(["I", "we"]))
-    pair = sentence_pair(*item[:4], tense=tense, person=person, placeholders=words)
-    score = 0.5 + (item.score - 0.5) * (0.8 if tense == "present" else 0.4)
+    pair = sentence_pair(*item[:4], tense="present", person="first", placeholders=words)
+    score = 0.5 + (item.score - 0.5) * 0.8
     antecedent, consequent, score = _vary_clause(item, scene, *pair, score, random)
-    return _embellish(antecedent, random), _retype(consequent, random), score
+    return embellish(antecedent, random), retype(consequent, random), score
 
 
 def _state(scene: _Scene, random: Random) -> tuple[str, str, float]:
     """Two plain clauses joined in some way, and one of them: no attitude verb is at stake."""
-    actor, *predicates = random.choice(_vocabulary()["events"] + _vocabulary()["outcomes"])
+    actor, *predicates = random.choice(vocabulary()["events"] + vocabulary()["outcomes"])
     other = finite(noun(actor), random.choice(predicates), "past")
     clause, denial = (
         finite(noun(scene.words.clause_subject), scene.words.clause_verb, "past", negated)
@@ -214,30 +217,12 @@ def _state(scene: _Scene, random: Random) -> tuple[str, str, float]:
     )
     pattern, score = random.choice(list(_JOINS.items()))
     consequent, score = (clause, score) if random.random() < 0.6 else (denial, 1 - score)
-    antecedent = pattern.format(clause, other)
-    return _embellish(_capital(antecedent), random), _retype(_capital(consequent), random), score
-
-
-def _capital(clause: str) -> str:
-    return f"{clause[0].upper()}{clause[1:]}."
-
-
-def _lower(sentence: str) -> str:
-    is_name = re.split(r"\W", sentence)[0] in _vocabulary()["first_words"]
-    return sentence if is_name else sentence[0].lower() + sentence[1:]
-
-
-def _suspend(plain: str, negated: str, random: Random) -> str:
-    """Turn a statement into a question, a supposition or a possibility."""
-    clause = _lower(plain).rstrip(".")
-    forms = [f"Perhaps {clause}.", f"If {clause}, nobody will hear of it.", f"Suppose {clause}."]
-    forms += [f"Maybe {clause}.", f"It would be odd if {clause}."]
-    if parts := re.match(r"(.+?) (did|does|do|was|were|is|are)n't (.+)\.", _lower(negated)):
-        subject, auxiliary, rest = parts.groups()
-        rest = rest if auxiliary.startswith("d") else f"be {rest}"
-        forms += [f"{auxiliary.title()} {subject} {parts[3]}?"] * 4
-        forms += [_capital(f"{subject} {modal} {rest}") for modal in ("might", "may", "could")]
-    return random.choice(forms)
+    if scene.opposite and random.random() < 0.3:
+        opposite = finite(noun(scene.opposite.clause_subject), scene.opposite.clause_verb, "past")
+        stated = finite(noun(scene.words.clause_subject), scene.words.clause_verb, "past")
+        clause, consequent, score = stated, opposite, 1 - _JOINS[pattern]
+    antecedent = as_sentence(pattern.format(clause, other))
+    return embellish(antecedent, random), retype(as_sentence(consequent), random), score
 
 
 def _vary_clause(
@@ -256,34 +241,16 @@ def _vary_clause(
         if clause == negated and random.random() < 0.5:
             score = 1 - score
         else:
-            consequent = _capital(clause)
+            consequent = as_sentence(clause)
     elif item.inference == "belief":
         consequent = restated.sub(f"{clause}.", consequent)
         if random.random() < 0.2:
             consequent = re.sub(r"believe(d|s|) that", lambda m: _THINK[m[1]], consequent, count=1)
     else:
         clause = random.choice([past, perfect])
-    linked = clause if random.random() < 0.25 else f"that {clause}"
+    if len(actor.text.split()) > 1 and item.inference == "veridicality" and random.random() < 0.2:
+        # The consequent spells out what the antecedent leaves to a pronoun.
+        antecedent = f"{random.choice(vocabulary()['mentions']).format(actor.text)} {antecedent}"
+        clause = clause.replace(actor.text, "they" if actor.plural else "it", 1)
+    linked = clause if random.random() < 0.35 else f"that {clause}"
     return antecedent.replace(f"that {past}", linked), consequent, score
-
-
-def _embellish(antecedent: str, random: Random) -> str:
-    """Surround a sentence with words that change none of its inferences."""
-    vocabulary = _vocabulary()
-    if random.random() < 0.3:
-        antecedent = f"{random.choice(vocabulary['openings'])}, {_lower(antecedent)}"
-    before, after = random.choices([(0, 0), (1, 0), (2, 0), (1, 1)], [78, 10, 9, 3])[0]
-    asides = random.sample(vocabulary["asides"], before + after)
-    sentences = [*asides[:before], antecedent, *asides[before:]]
-    if before and random.random() < 0.25:
-        sentences = [f"{'AB'[turn % 2]}: {sentence}" for turn, sentence in enumerate(sentences)]
-    return _retype(" ".join(sentences), random)
-
-
-def _retype(text: str, random: Random) -> str:
-    """Spell a sentence as someone else might."""
-    if random.random() < 0.35:
-        text = re.sub(r"\b(did|does|do|was|were|is|are|would)n't", r"\1 not", text)
-    if random.random() < 0.08:
-        text = _lower(text).rstrip(".")
-    return text

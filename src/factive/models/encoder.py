@@ -123,9 +123,9 @@ class Encoder:
     def refuse_long(self, table: pd.DataFrame, columns: Sequence[str]) -> None:
         """Refuse the first row whose `columns`, read together, do not fit the encoder."""
         limit = min(self.tokenizer.model_max_length, MAX_TOKENS)
-        sizes = table[list(columns)].map(lambda text: len(text.encode(errors="replace"))).sum(axis=1)
+        sizes = table[list(columns)].map(lambda text: len(text.encode(errors="replace")))
         # No token is shorter than a byte, so most rows need no counting.
-        for row, *texts in table.loc[sizes > limit - 8, list(columns)].itertuples():
+        for row, *texts in table.loc[sizes.sum(axis=1) > limit - 8, list(columns)].itertuples():
             starts = [text[: 100 * limit] for text in texts]
             if starts != texts or len(self.tokenizer(*starts, verbose=False).input_ids) > limit:
                 raise FactiveError(
@@ -154,13 +154,13 @@ class Encoder:
         ]
         network = self.network
 
-        @torch.inference_mode()
         def forward(rows: list[int]) -> tuple[list[int], Tensor, Any]:
             inputs = {
                 name: torch.tensor([values[row] for row in rows], device=self.device)
                 for name, values in tokens.items()
             }
-            return rows, inputs["input_ids"], network(**inputs, output_hidden_states=True)
+            with torch.inference_mode():
+                return rows, inputs["input_ids"], network(**inputs, output_hidden_states=True)
 
         outputs = side_by_side(forward, batches, self.device)
         yield from track(outputs, "Encoding", len(batches))

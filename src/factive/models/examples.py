@@ -8,6 +8,7 @@ import pandas as pd
 from factive.errors import FactiveError
 from factive.files import PathLike
 from factive.lexicon import load_lexicon
+from factive.study.spec import SPEC_FILE
 from factive.tables import is_missing, locate, parse_numbers, read_table, require_columns
 
 PAIR = ["antecedent", "consequent"]
@@ -61,14 +62,16 @@ def _open(source: Source) -> tuple[str, pd.DataFrame]:
     if isinstance(source, pd.DataFrame):
         return "", source
     path = Path(source)
-    if str(source) in LEXICON_PARTS and not (path.is_file() or (path / "scores.csv").exists()):
+    if str(source) in LEXICON_PARTS and not (path.is_file() or (path / SPEC_FILE).exists()):
         lexicon = load_lexicon()
         part = lexicon if source == "lexicon" else lexicon[lexicon["inference"] == str(source)]
         return str(source), part.assign(dataset=part["inference"])
-    if path.is_dir() and not (path / "scores.csv").exists():
-        raise FactiveError(f"{source} has no scores.csv. Run `factive normalize {source}` first.")
-    file = path / "scores.csv" if path.is_dir() else path
-    return (path.resolve().name if path.is_dir() else path.stem), read_table(file, [*PAIR, "score"])
+    if path.is_dir():
+        from factive.study.results import study_results
+
+        # Its scores.csv may be a dry run's, or from before the last participants.
+        return path.resolve().name, study_results(path)[1].scores
+    return path.stem, read_table(path, [*PAIR, "score"])
 
 
 def join_examples(tables: Sequence[pd.DataFrame]) -> pd.DataFrame:

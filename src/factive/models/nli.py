@@ -18,11 +18,13 @@ from factive.models.entailment import label_likelihoods
 from factive.models.examples import has_raw_means, to_unit_scale
 from factive.models.folds import assign_folds
 from factive.models.nli_features import Features, Projection, encode_pairs
-from factive.models.nli_head import NliSettings, new_head, train_heads
+from factive.models.nli_head import Head, NliSettings, train_heads
 from factive.models.record import Record
 
-# All derived pairs together weigh this much against the rated items.
+# The derived pairs together weigh about this much against the rated items.
 DERIVED_WEIGHT = 0.25
+# NLI encoders tend to call unrelated sentences contradictory, so the heads always count most.
+_LEAST_TRUST = 0.7
 _ITEMS_A_BAND = 400
 _MOST_BANDS = 12
 
@@ -82,9 +84,9 @@ class NliModel(Model):
     def restore(cls, record: Record, encoder: Encoder, weights: dict[str, Tensor]) -> Self:
         _Fitted(**record.fitted)
         projection = Projection(**{name: weights.pop(name) for name in Projection.PARTS})
-        settings, inputs = NliSettings(**record.settings), weights["0.0.weight"].shape[1]
+        settings, inputs = NliSettings(**record.settings), weights["0.first.weight"].shape[1]
         with torch.device("meta"):
-            heads = nn.ModuleList(new_head(inputs, settings) for _ in range(FOLDS))
+            heads = nn.ModuleList(Head(inputs, settings) for _ in range(FOLDS))
         heads.load_state_dict(weights, assign=True)
         return cls(record, encoder, projection, heads.float().requires_grad_(False))
 
@@ -110,7 +112,7 @@ class NliModel(Model):
         fitted = _Fitted(**self.record.fitted)
         output, novelty = _by_fold(_outputs(self.heads, features), folds), features.novelty.numpy()
         # The less the text is like any in training, the more the encoder's own answer counts.
-        trust = (1 - fitted.encoder_share) * np.minimum(1, fitted.familiar / novelty)
+        trust = (1 - fitted.encoder_share) * np.clip(fitted.familiar / novelty, _LEAST_TRUST, 1)
         score = trust * output + (1 - trust) * features.likelihood.numpy()
         low, high = (
             score + m(score) * fitted.widening(novelty) for m in (fitted.below, fitted.above)
@@ -125,7 +127,7 @@ def _inputs(features: Features) -> Tensor:
 
 def _outputs(heads: nn.ModuleList, features: Features) -> pd.DataFrame:
     inputs = _inputs(features)
-    return pd.DataFrame({fold: head(inputs).numpy() for fold, head in enumerate(heads)})
+    return pd.DataFrame({fold: head(inputs).mean(1).numpy() for fold, head in enumerate(heads)})
 
 
 def _by_fold(outputs: pd.DataFrame, folds: pd.Series) -> np.ndarray:
@@ -164,10 +166,13 @@ def _training_rows(
     count = int(settings.derived * len(rated))
     pairs = derive_pairs(rated.assign(score=rated["label"]), count, rarity, seed)
     sources = rated.loc[pairs["source"], ["verb", "fold", "weight"]].reset_index(drop=True)
+    # A mirrored pair's label is nearly as sure as a rated one.
+    emphasis = np.where(pairs["kind"] == "mirrored", 3, 1)
+    each = np.minimum(0.5, emphasis * DERIVED_WEIGHT * len(rated) / max(1, len(pairs)))
     derived = pairs.join(sources).assign(
         label=pairs["score"],
         observed=pairs["score"],
-        weight=sources["weight"] * min(0.4, DERIVED_WEIGHT * len(rated) / max(1, len(pairs))),
+        weight=sources["weight"] * each,
         group="derived pairs",
         rated=False,
     )

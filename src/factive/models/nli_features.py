@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 import torch
 from torch import Tensor, nn
+from torch.nn import functional
 
 from factive.errors import FactiveError
 from factive.models.cache import encode
@@ -21,38 +22,45 @@ POOLS = {
     "first": (12,),
 }
 BLOCKS = sum(map(len, POOLS.values()))
+# A token's weight falls by a factor of e in this many tokens, down to a floor.
+_REACH, _FAR = 5, 0.03
 _ROWS_AT_ONCE = 2048
 _MOST_ROWS_FOR_AXES = 16_384
 
 
-def pooled_states(encoder: Encoder, ids: Tensor, output: Any) -> Tensor:
+def focused_states(encoder: Encoder, ids: Tensor, output: Any) -> Tensor:
     """Each pair's blocks end to end, and last the classifier's own likelihood."""
     states = getattr(output, "hidden_states", None)
     if states is None:
         raise FactiveError(f"{encoder.name} has a decoder. Choose an encoder such as DeBERTa.")
     ends = ids == encoder.tokenizer.sep_token_id
     second = ends.cumsum(1) - ends.int() > 0
-    # The words that only one sentence has are the verb and its negation, however long the rest.
     across = (ids[:, :, None] == ids[:, None, :]) & (second[:, :, None] != second[:, None, :])
-    first = (torch.arange(ids.shape[1], device=ids.device) == 0).expand_as(ids)
+    positions = torch.arange(ids.shape[1], device=ids.device)
+    # In a long text, what matters stands near the phrases that the consequent repeats.
+    bigrams = across[:, 1:, 1:] & across[:, :-1, :-1]
+    repeated = functional.pad(bigrams.any(2), (1, 0)) & ~ends
+    decay = (-(positions[:, None] - positions).abs() / _REACH).exp()
+    near = ((repeated & ~second).float() @ decay).clamp(_FAR, 1).masked_fill(second, 1)
     tokens = {
-        "antecedent": ~second,
-        "consequent": second,
-        "unshared": ~across.any(2),
-        "first": first,
+        "antecedent": ~second * near,
+        "consequent": second * near,
+        # The words that only one sentence has are the verb and its negation.
+        "unshared": ~across.any(2) * near,
+        "first": (positions == 0) * near,
     }
     blocks = []
     for name, twelfths in POOLS.items():
-        weights = (tokens[name] / tokens[name].sum(1, keepdim=True).clamp(min=1))[:, None]
+        weights = (tokens[name] / tokens[name].sum(1, keepdim=True).clamp(min=1e-6))[:, None]
         blocks += [(weights @ states[round(t * (len(states) - 1) / 12)])[:, 0] for t in twelfths]
     likelihood = output.logits.softmax(1) @ label_likelihoods(encoder).to(ids.device)
     return torch.cat([*blocks, likelihood[:, None]], 1)
 
 
 def encode_pairs(encoder: Encoder, pairs: pd.DataFrame, *, cache: bool) -> Tensor:
-    """A row of `pooled_states` for each pair."""
+    """A row of `focused_states` for each pair."""
     texts = list(pairs[PAIR].itertuples(index=False, name=None))
-    return torch.from_numpy(np.stack(encode(encoder, texts, pooled_states, cache=cache)))
+    return torch.from_numpy(np.stack(encode(encoder, texts, focused_states, cache=cache)))
 
 
 class Features(NamedTuple):

@@ -7,7 +7,7 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from factive.errors import FactiveError, did_you_mean
+from factive.errors import FactiveError, did_you_mean, listing
 from factive.files import PathLike, check_writable, replacing
 from factive.models import require_extra
 from factive.models.record import FORMAT_VERSION, Record, model_card
@@ -86,10 +86,9 @@ def _open(folder: Path, device: str | None) -> "Model":
     from safetensors.torch import load
 
     if not (folder / RECORD_FILE).is_file():
-        raise FactiveError(
-            f"{folder} is not a model: it has no {RECORD_FILE}. Give a folder that "
-            "`factive train` wrote."
-        )
+        inside = sorted(str(file.parent) for file in folder.glob(f"models/*/{RECORD_FILE}"))
+        wanted = f"one of {listing(inside)}" if inside else "a folder that `factive train` wrote"
+        raise FactiveError(f"{folder} is not a model: it has no {RECORD_FILE}. Give {wanted}.")
     try:
         fields = json.loads((folder / RECORD_FILE).read_bytes())
         if fields["format_version"] > FORMAT_VERSION:

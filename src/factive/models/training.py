@@ -70,7 +70,7 @@ def train(
         min_acceptability=min_acceptability,
         verbs=sorted(examples["verb"].unique()),
         simulated=simulated,
-        examples_sha256=hashlib.sha256(examples[[*PAIR, "score"]].to_csv().encode()).hexdigest(),
+        examples_sha256=fingerprint(examples),
         versions={name: version(name) for name in ("factive", "torch", "transformers")},
     )
     model = kind.fit(examples, opened, record)
@@ -82,6 +82,12 @@ def train(
 def rebuild_model(device: str | None = None) -> "Model":
     """Train the model that ships with factive, from the shipped lexicon, and replace it."""
     return train("lexicon", SHIPPED_MODEL, settings=SHIPPED_SETTINGS, device=device, force=True)
+
+
+def fingerprint(examples: pd.DataFrame) -> str:
+    """A digest of the pairs and scores that a model was trained on."""
+    text = examples[[*PAIR, "score"]].to_csv(lineterminator="\n")
+    return hashlib.sha256(text.encode()).hexdigest()
 
 
 def _check_settings(schema: type[BaseModel], settings: dict[str, Any], arch: str) -> BaseModel:

@@ -112,7 +112,7 @@ def fit_ratings(
         table, values = table[rated], values[rated]
     ratings = Ratings.encode(table, values, found.points)
     left_out = {
-        "checks, practice or not of status ok": (~usable).sum(),
+        "checks, practice, or from submissions that do not count": (~usable).sum(),
         "unanswered": (~rated).sum(),
     }
     notes = [f"Left out {n:,} rows that are {why}." for why, n in left_out.items() if n]

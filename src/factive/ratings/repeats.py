@@ -78,7 +78,7 @@ def _without_repeated_measures(
     unexplained = copy & ~changed.groupby(who).transform("any")
     if unexplained.sum() != 1:
         return unexplained
-    row = rows.index[unexplained.argmax()]
+    row = rows.index[int(unexplained.argmax())]
     answers = table["response"][table["participant"] == who[row]]
     favourite = (answers == rows["response"][row]).mean() >= HABIT
     # In a sorted table every repeat stands under its first rating, pasted or not.

@@ -1,0 +1,64 @@
+"""The model in the package, on its real encoder. The expectations are textbook semantics."""
+
+import pytest
+
+from factive import evaluate, load_model, load_pilots, predict, profile_verb
+from factive.models.examples import join_examples, load_examples
+from factive.models.store import SHIPPED_MODEL
+from factive.models.training import SHIPPED_SETTINGS, fingerprint
+
+HIGH, LOW, OPEN = (0.7, 1), (0, 0.3), (0.3, 0.7)
+CASES = [
+    ("Jo didn't like that Bo left.", "Jo believed that Bo left.", HIGH),
+    ("Jo didn't like that Bo left.", "Jo didn't believe that Bo left.", LOW),
+    ("Jo didn't like that Bo left.", "Jo wanted Bo to leave.", LOW),
+    ("Jo didn't like that Bo left.", "Jo didn't want Bo to leave.", HIGH),
+    ("Ines didn't know that the ferry had sailed.", "The ferry had sailed.", HIGH),
+    ("Ines didn't know that the ferry had sailed.", "Ines believed that the ferry sailed.", LOW),
+    ("Ines thought that the ferry had sailed.", "The ferry had sailed.", OPEN),
+    ("Ines pretended that the ferry had sailed.", "The ferry had sailed.", LOW),
+    ("The porter didn't manage to lift the trunk.", "The porter lifted the trunk.", LOW),
+    ("The porter didn't forget to lift the trunk.", "The porter lifted the trunk.", HIGH),
+    ("Does Ines regret that she sold the piano?", "Ines sold the piano.", HIGH),
+    ("Owls hunt at night.", "Owls hunt at night.", HIGH),
+    ("Owls hunt at night.", "Owls don't hunt at night.", LOW),
+    ("Owls hunt at night.", "The printer is out of paper.", OPEN),
+    ("She bought a red scooter last week.", "She owns a vehicle.", HIGH),
+]
+
+
+def test_textbook_inferences():
+    scored = predict([case[:2] for case in CASES])
+    wrong = [
+        (antecedent, consequent, score)
+        for (antecedent, consequent, (low, high)), score in zip(CASES, scored["score"], strict=True)
+        if not low <= score <= high
+    ]
+    assert wrong == []
+    assert scored["score"].between(scored["low"], scored["high"]).all()
+
+
+def test_it_is_small_and_trained_on_the_shipped_lexicon():
+    assert sum(file.stat().st_size for file in SHIPPED_MODEL.iterdir()) < 15e6
+    record = load_model().record
+    assert record.settings.items() >= SHIPPED_SETTINGS.items()
+    current = fingerprint(join_examples([load_examples("lexicon")]))
+    assert record.examples_sha256 == current, "run `factive rebuild model`"
+
+
+def test_held_out_verbs_agree_with_another_study():
+    summary = evaluate(scores=load_pilots()).summary.query("n > 50")
+    assert set(summary["verbs"]) == {"held out"}
+    assert (summary["r2"] > 0.6).all()
+
+
+def test_an_unrated_verb_is_predicted_and_marked(factive):
+    assert "PREDICTED" in factive("verb", "intuit", "--predict", "--frame", "that S").out
+    assert "PREDICTED" not in factive("verb", "know", "--frame", "that S").out
+    assert profile_verb("livestream", "that S").predicted
+
+
+def test_the_command_scores_several_pairs(factive):
+    lines = factive("predict", *CASES[0][:2], *CASES[2][:2]).out.splitlines()
+    believes, wants = (float(line.split()[0]) for line in lines[-2:])
+    assert believes - wants == pytest.approx(0.8, abs=0.2)
