@@ -10,8 +10,7 @@ from pydantic import BaseModel
 from torch import Tensor, nn
 
 from factive.analysis.statistics import FOLDS, r_squared
-from factive.models.base import INTERVAL_QUANTILES, Model, seeded
-from factive.models.calibration import Curve
+from factive.models.base import Model, seeded
 from factive.models.derived import derive_pairs
 from factive.models.encoder import Encoder
 from factive.models.entailment import label_likelihoods
@@ -19,14 +18,13 @@ from factive.models.examples import has_raw_means, to_unit_scale
 from factive.models.folds import assign_folds
 from factive.models.nli_features import Features, Projection, encode_pairs
 from factive.models.nli_head import Head, NliSettings, train_heads
+from factive.models.nli_intervals import Intervals
 from factive.models.record import Record
 
 # The derived pairs together weigh about this much against the rated items.
 DERIVED_WEIGHT = 0.25
 # NLI encoders tend to call unrelated sentences contradictory, so the heads always count most.
 _LEAST_TRUST = 0.7
-_ITEMS_A_BAND = 400
-_MOST_BANDS = 12
 
 
 class _Fitted(BaseModel):
@@ -35,10 +33,7 @@ class _Fitted(BaseModel):
     # The encoder's own share of a score in familiar text, and the novelty up to which text is so.
     encoder_share: float
     familiar: float
-    # What to add to a score for the ends of its interval, and how novelty widens that.
-    below: Curve
-    above: Curve
-    widening: Curve
+    intervals: Intervals
     held_out: list[dict[str, str | int | float | None]]
 
 
@@ -77,7 +72,7 @@ class NliModel(Model):
             likelihood=features.likelihood.numpy(),
             novelty=np.where(in_axes, np.nan, features.novelty.numpy()),
         )
-        fitted = _fit_held_out(rows).model_dump()
+        fitted = _fit_held_out(rows, features).model_dump()
         return cls(record.model_copy(update={"fitted": fitted}), encoder, projection, heads)
 
     @classmethod
@@ -114,10 +109,8 @@ class NliModel(Model):
         # The less the text is like any in training, the more the encoder's own answer counts.
         trust = (1 - fitted.encoder_share) * np.clip(fitted.familiar / novelty, _LEAST_TRUST, 1)
         score = trust * output + (1 - trust) * features.likelihood.numpy()
-        low, high = (
-            score + m(score) * fitted.widening(novelty) for m in (fitted.below, fitted.above)
-        )
-        return pd.DataFrame({"score": score, "low": low, "high": high}, pairs.index).clip(0, 1)
+        ends = fitted.intervals.around(score, features)
+        return pd.DataFrame({"score": score, **ends}, pairs.index).clip(0, 1)
 
 
 def _inputs(features: Features) -> Tensor:
@@ -179,7 +172,7 @@ def _training_rows(
     return pd.concat([rated, derived] if len(derived) else [rated], ignore_index=True)
 
 
-def _fit_held_out(rows: pd.DataFrame) -> _Fitted:
+def _fit_held_out(rows: pd.DataFrame, features: Features) -> _Fitted:
     """Learn from the held-out outputs how far to trust the heads, and how wide intervals are."""
     rated = rows[rows["rated"]]
     towards = rated["likelihood"] - rated["output"]
@@ -187,21 +180,11 @@ def _fit_held_out(rows: pd.DataFrame) -> _Fitted:
     share = float(np.clip(np.nan_to_num(share), 0, 1))
     rows = rows.assign(score=(1 - share) * rows["output"] + share * rows["likelihood"])
     rows["error"] = rows["observed"] - rows["score"]
-    rated = rows[rows["rated"]]
-    count = int(np.clip(len(rated) // _ITEMS_A_BAND, 1, _MOST_BANDS))
-    bands = rated.groupby(pd.qcut(rated["score"].rank(method="first"), count), observed=True)
-    below, above = (bands["error"].quantile(q) for q in INTERVAL_QUANTILES)
-    centres = bands["score"].mean().tolist()
-    kinds = [kind for _, kind in rows.groupby(~rows["rated"])]
-    sizes = np.array([kind["error"].abs().quantile(0.8) for kind in kinds]) + 1e-9
-    novelty = np.maximum.accumulate([kind["novelty"].median() for kind in kinds])
     return _Fitted(
         folds=dict(rated.loc[rated["verb"] != "", ["verb", "fold"]].itertuples(index=False)),
         encoder_share=share,
-        familiar=max(float(kind["novelty"].quantile(0.9)) for kind in kinds),
-        below=Curve(centres, below.clip(upper=0).tolist()),
-        above=Curve(centres, above.clip(lower=0).tolist()),
-        widening=Curve(novelty.tolist(), np.maximum(1, sizes / sizes[0]).tolist()),
+        familiar=rows.groupby("rated")["novelty"].quantile(0.9).max(),
+        intervals=Intervals.fit(rows, features),
         held_out=[
             {
                 "items": str(name),
