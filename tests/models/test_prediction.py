@@ -49,6 +49,14 @@ def test_another_file_is_not_overwritten(factive, folder, tmp_path):
     assert (tmp_path / "out.csv").read_text() == "participant,item,response\n"
 
 
+def test_typography_does_not_change_a_score(folder):
+    pairs = [
+        ("A didn't know that C.", "C happened."),
+        ("A didn’t  know\xa0that C. ", "C happened."),
+    ]
+    assert predict(pairs, folder)["score"].nunique() == 1
+
+
 def test_wrong_arguments_say_what_to_give(factive, folder):
     assert "two sentences" in factive("predict", "A knew.", ok=False).err
     with pytest.raises(FactiveError, match="list of such pairs"):

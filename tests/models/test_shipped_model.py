@@ -1,6 +1,9 @@
 """The model in the package, on its real encoder. The expectations are textbook semantics."""
 
+import socket
+
 import pytest
+from huggingface_hub import close_session
 
 from factive import evaluate, load_model, load_pilots, predict, profile_verb
 from factive.models.examples import join_examples, load_examples
@@ -36,6 +39,15 @@ def test_textbook_inferences():
     ]
     assert wrong == []
     assert scored["score"].between(scored["low"], scored["high"]).all()
+
+
+def test_once_downloaded_it_asks_nothing_of_the_hub(monkeypatch):
+    first = predict([CASES[0][:2]])
+    attempts = []
+    monkeypatch.setattr(socket, "getaddrinfo", lambda *address, **_: attempts.append(address))
+    close_session()
+    assert predict([CASES[0][:2]], SHIPPED_MODEL).equals(first)
+    assert attempts == []
 
 
 def test_it_is_small_and_trained_on_the_shipped_lexicon():

@@ -18,7 +18,7 @@ from factive.errors import FactiveError
 from factive.models.attention import speed_up_attention
 from factive.models.int8 import int8_available, quantize
 from factive.models.threads import side_by_side
-from factive.progress import track
+from factive.progress import DELAY, track, waiting
 from factive.tables import locate
 
 # Small batches keep a CPU's activations in its cache; a GPU wants large ones.
@@ -69,39 +69,49 @@ class Encoder:
         return not self.exact and self.device.type == "cpu" and int8_available()
 
     @cached_property
+    def _snapshot(self) -> Path:
+        """The folder of the hub's cache that holds this encoder's files."""
+        from huggingface_hub import hf_hub_download
+
+        with self._loading():
+            return Path(hf_hub_download(self.name, "config.json", revision=self.revision)).parent
+
+    @cached_property
     def version(self) -> str:
         """The hub's commit, or for a folder a digest of its files' names, sizes and times."""
         if not Path(self.name).is_dir():
-            from huggingface_hub import hf_hub_download
-
-            with self._loading():
-                config = hf_hub_download(self.name, "config.json", revision=self.revision)
-            return Path(config).parent.name
+            return self._snapshot.name
         files = sorted(Path(self.name).iterdir())
         stamps = [(file.name, file.stat().st_size, file.stat().st_mtime_ns) for file in files]
         return hashlib.sha256(repr(stamps).encode()).hexdigest()
 
     @cached_property
     def tokenizer(self) -> Any:
-        return self._load("AutoTokenizer")
+        with waiting(f"Loading {self.name}"):
+            return self._load("AutoTokenizer", "tokenizer.json")
 
     @cached_property
     def config(self) -> Any:
-        return self._load("AutoConfig")
+        return self._load("AutoConfig", "config.json")
 
     @cached_property
     def network(self) -> Any:
         kind = "AutoModelForSequenceClassification" if self.classifier else "AutoModel"
-        network = self._load(kind, dtype=torch.float32).eval().requires_grad_(False)
+        network = self._load(kind, "model.safetensors", dtype=torch.float32)
+        network.eval().requires_grad_(False)
         speed_up_attention(network)
         if self.eight_bit:
             sample = self.tokenizer(*_SAMPLE, return_tensors="pt")
             quantize(network, lambda: network(**sample))
         return network.to(self.device)
 
-    def _load(self, kind: str, **options: object) -> Any:
+    def _load(self, kind: str, main_file: str, **options: object) -> Any:
         import transformers
 
+        # Or transformers would ask the hub for optional files: offline, for over a minute.
+        options["local_files_only"] = (
+            Path(self.name).is_dir() or (self._snapshot / main_file).exists()
+        )
         with self._loading(), _quiet_transformers():
             loader = getattr(transformers, kind)
             return loader.from_pretrained(self.name, revision=self.version, **options)
@@ -173,7 +183,9 @@ def _quiet_transformers() -> Iterator[None]:
 
     verbosity = logging.get_verbosity()
     logging.set_verbosity(ERROR)
-    hook = logging.set_tqdm_hook(lambda bar, args, options: bar(*args, **options | {"delay": 1.5}))
+    hook = logging.set_tqdm_hook(
+        lambda bar, args, options: bar(*args, **options | {"delay": DELAY})
+    )
     try:
         yield
     finally:

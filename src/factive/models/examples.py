@@ -13,15 +13,17 @@ from factive.tables import is_missing, locate, parse_numbers, read_table, requir
 
 PAIR = ["antecedent", "consequent"]
 LEXICON_PARTS = ("lexicon", "veridicality", "negraising", "belief", "desire")
+_STRAIGHT_QUOTES = str.maketrans("‘’“”", "''\"\"")
 
 Source = pd.DataFrame | PathLike
 
 
 def check_pairs(table: pd.DataFrame) -> pd.DataFrame:
-    """Return the two sentences of each row with their spacing tidied; refuse an empty one."""
+    """Return the two sentences of each row with spacing and quotes made plain; refuse an empty one."""
     require_columns(table, PAIR)
     pairs = table[PAIR].fillna("").astype(str)
     for column in PAIR:
+        pairs[column] = pairs[column].str.normalize("NFC").str.translate(_STRAIGHT_QUOTES)
         pairs[column] = pairs[column].str.split().str.join(" ")
         if (empty := is_missing(pairs[column])).any():
             raise FactiveError(

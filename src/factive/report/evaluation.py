@@ -68,5 +68,7 @@ def _breakdown(column: str, measures: pd.DataFrame) -> list[Section]:
         guide=0,
         x_title="root mean squared error",
     )
-    blocks: list[Block] = [Chart(figure, f"Error by {column}"), Table(with_intervals(measures))]
+    # With all measures the table would not fit the page.
+    table = with_intervals(measures.filter(regex="^(?!spearman|pearson_)"))
+    blocks: list[Block] = [Chart(figure, f"Error by {column}"), Table(table)]
     return [Section(f"By {column}", blocks)]

@@ -7,6 +7,19 @@ import pandas as pd
 from factive.analysis.intervals import interval_text, with_intervals
 from factive.reproduce.experiment import CONTROL, INTENSIONALITY, PILOT, PUBLISHED, Reproduction
 
+_HEADINGS = {
+    "trained_on": "trained on",
+    "paper_r2_mean": "paper's R²",
+    "paper_r2_sd": "paper's sd",
+    "r2_mean": "R²",
+    "r2_sd": "sd",
+    "r2_zscored": "z-scored R²",
+    "r2_pooled": "pooled R²",
+    "paper_training_mse": "paper's MSE",
+    "training_mse": "MSE",
+    "epoch": "epochs",
+}
+
 
 class Part(NamedTuple):
     title: str
@@ -18,13 +31,13 @@ def account(result: Reproduction) -> list[Part]:
     """The paper's two tables beside ours, the larger test, and the three possible causes."""
     by_test = result.summary.set_index("tested_on")
     pilot, larger = by_test.loc[[PILOT]], by_test.loc[[INTENSIONALITY]]
-    return [
+    parts = [
         Part(
             "R² on the pilot, in four folds",
             _beside_paper(pilot, ["r2_mean", "r2_sd"], ["r2_zscored"]),
             "Our test items are a stand-in, as the paper's pilot responses are not public: 96 "
             "items of MegaIntensionality's validation study, with 12 verbs. They vary tense where "
-            "the pilot negated the consequent. r2_zscored has z-scoring in place of calibration.",
+            "the pilot negated the consequent. The last column has z-scoring for calibration.",
         ),
         Part(
             "Final training error",
@@ -43,6 +56,7 @@ def account(result: Reproduction) -> list[Part]:
         _transfer(pilot),
         _calibration(result.calibration),
     ]
+    return [part._replace(table=part.table.rename(columns=_HEADINGS)) for part in parts]
 
 
 def _beside_paper(ours: pd.DataFrame, shared: list[str], extra: list[str]) -> pd.DataFrame:
