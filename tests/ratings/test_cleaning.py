@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 from simulated_ratings import RATERS, add_clickers, logit_normal, simulate
 
-from factive import FactiveError, Rules, clean
+from factive import FactiveError, Rules, clean, normalize
 
 
 def careful(nu, shift, scale, noise, random):
@@ -74,6 +74,35 @@ def test_each_rule_names_its_participant_and_value(study):
     assert "Of 39 participants, we excluded 6 (1 for an incomplete" in cleaning.methods
     lenient = Rules(agreement=False, one_answer=False, min_seconds=0)
     assert broken(clean(study, lenient)) == [[5, "status", "returned"]]
+
+
+def test_one_answer_is_honest_where_the_others_mostly_give_it():
+    study = pd.DataFrame(
+        [(who, item, "no" if who == item else "yes") for who in range(12) for item in range(8)],
+        columns=["participant", "item", "response"],
+    )
+    study.loc[study["participant"] == 11, "response"] = "no"
+    assert broken(clean(study)) == [[11, "one_answer", "no"]]
+
+
+def test_one_answer_is_quoted_as_it_was_given(study):
+    study["response"] = (study["response"] * 100).round().mask(study["participant"] == 1, 29)
+    assert "answered 29 throughout" in set(clean(study).exclusions["reason"])
+
+
+def test_a_platforms_word_for_a_good_submission_counts_as_ok(study):
+    study["status"] = np.where(study["participant"] == 5, "RETURNED", "APPROVED")
+    assert broken(clean(study)) == [[5, "status", "returned"]]
+    assert normalize(study, "mean")["n"].sum() == 39 * 24
+
+
+def test_one_required_value_needs_no_list(study):
+    assert broken(clean(study, Rules(require={"language": "English"}))) == []
+
+
+def test_the_ids_may_be_the_index_too(study):
+    indexed = study.set_index(["participant", "item"], drop=False)
+    pd.testing.assert_frame_equal(clean(indexed).kept, indexed)
 
 
 def test_lists_need_their_planned_number(study):

@@ -92,6 +92,14 @@ def test_clean_writes_what_normalize_reads(factive, file):
     assert f"by {40 - len(excluded)} participants" in factive("normalize", folder / "kept.csv").out
 
 
+def test_a_note_under_the_table_is_no_participant(factive, file):
+    file.write_text("participant,item,response\na,x,3\nExported on Monday,,\n")
+    assert "Of 1 participant, we excluded none" in factive("clean", file).out
+    out = factive("normalize", file).out
+    assert "Left out 1 row: unanswered." in out
+    assert "Scored 1 item from 1 rating by 1 participant;" in out
+
+
 def test_rules_can_be_given_as_options(factive, ratings, file):
     ratings.assign(L1=ratings["participant"].eq("NA").map({True: "Thai", False: "English"})).to_csv(
         file

@@ -31,6 +31,13 @@ def answers(*responses):
             ("Agree", "Neutral", "Strongly disagree"),
             "strongly disagree,disagree,neutral,agree,strongly agree",
         ),
+        (
+            ("Somewhat agree", "Agree", "Neutral"),
+            "strongly disagree,disagree,somewhat disagree,neutral,"
+            "somewhat agree,agree,strongly agree",
+        ),
+        ((*[1, 4, 6] * 30, 0), "0-6"),
+        ((-4, -2, 0, 1, 3), "-4 to 4"),
     ],
 )
 def test_the_evident_scale(responses, scale):
@@ -50,6 +57,20 @@ def test_a_given_scale_wins_over_the_stated_one_and_that_over_the_evident_one():
     ]
 
 
+def test_an_ordered_categorical_states_its_scale():
+    often = pd.Categorical(["often", "never"], ["never", "often", "always"], ordered=True)
+    assert normalize(answers(1, 2).assign(response=often))["score"].tolist() == [0.5, 0]
+
+
+@pytest.mark.parametrize("function", [normalize, factive.clean])
+def test_the_conditions_of_a_latin_square_are_not_mixed(function):
+    square = answers(1, 7, 7, 1).assign(participant=[*"aabb"], item=[1, 2, 1, 2])
+    with pytest.raises(FactiveError, match=r"Row 2: item 1 .* conditions \(x, y\).*factive import"):
+        function(square.assign(Condition=[*"xyyx"]))
+    for of_items_or_people in ("xyxy", "xxyy"):
+        function(square.assign(Condition=[*of_items_or_people]))
+
+
 def test_one_study_on_two_scales_gets_the_same_scores():
     judgments = simulate(beta)
     percent = judgments.assign(response=(judgments["response"] * 100).round())
@@ -65,6 +86,9 @@ def test_one_study_on_two_scales_gets_the_same_scores():
             None,
             "Row 27: response '1.7' is off the scale 0 to 1",
         ),
+        (answers(*[1, 4, 7] * 30, 0), None, "Row 90: response '0' is off the scale 1 to 7"),
+        (answers(1, 4, 7, 6, 2, -9), None, "Row 5: response '-9' is off the scale 1 to 7"),
+        (answers(1, 4, 7, 6, 2, 12), None, "Row 5: response '12' is off the scale 1 to 7"),
         (answers(1, 8), "1-7", "Row 1: response '8' is off the scale 1-7"),
         (answers(*["yes", "no"] * 9, "yse"), None, "Row 18: response 'yse'"),
         (answers("0.1", "0.2", "high"), None, "Row 2: response 'high' is not a number"),

@@ -37,6 +37,7 @@ def command(
     A study is cleaned first; a file is taken as it is. The participants' parameters are written
     beside the scores.
     """
+    from factive.ratings.judgments import counted
     from factive.ratings.normalization import fit_ratings, guard_files
 
     is_study = source.is_dir()
@@ -64,7 +65,7 @@ def command(
     scores = fit.scores
     print(f"Scale: {fit.scale.describe()}. Method: {fit.method}.", *fit.notes, sep="\n")
     print(
-        f"Scored {len(scores):,} items from {scores['n'].sum():,} ratings by "
-        f"{len(fit.participants):,} participants; median standard error "
+        f"Scored {counted(len(scores), 'item')} from {counted(scores['n'].sum(), 'rating')} by "
+        f"{counted(len(fit.participants), 'participant')}; median standard error "
         f"{scores['se'].median():.3f}.\nWrote {output} and {beside}."
     )

@@ -14,7 +14,9 @@ from factive.ratings.exclusions import RULE_WORDS, excluding, judge_participants
 from factive.ratings.judgments import (
     REQUIRED,
     Ratings,
+    counted,
     is_simulated,
+    is_standing,
     is_test,
     keywords,
     read_responses,
@@ -93,14 +95,11 @@ def clean(
     """
     rules = rules or Rules()
     require_columns(judgments, REQUIRED)
-    # A note under the table has neither a participant nor a response.
-    nameless = map_distinct(judgments["participant"], lambda cell: not cell.strip(), bool)
-    if nameless.any():
-        judgments = judgments[~(nameless & is_missing(judgments["response"])).to_numpy()]
-    table = judgments if judgments.index.is_unique else judgments.reset_index(drop=True)
+    judgments = _without_notes(judgments)
+    plain_index = judgments.index.is_unique and judgments.index.nlevels == 1
+    table = judgments if plain_index else judgments.reset_index(drop=True)
     simulated = is_simulated(table)
-    who, status = table["participant"], keywords(table, "status", "ok")
-    standing = status == "ok"
+    who, standing = table["participant"], is_standing(table)
     judged = standing & (keywords(table, "kind", "test") != "practice")
     answers = table if judged.all() else table[judged]
     values, found = read_responses(answers, scale, keep_repeats)
@@ -108,6 +107,7 @@ def clean(
 
     # Someone with a preview or a repeat beside a good submission loses only those rows.
     lapsed = ~who.isin(people.index)
+    status = keywords(table, "status", "ok").mask(standing, "ok")
     states = status[lapsed].astype(str).groupby(who[lapsed], observed=True).min()
     states = states.replace("ok", "incomplete")  # nothing but practice
     exclusions = pd.concat([excluding("status", states, "submission is {}"), exclusions])
@@ -143,6 +143,19 @@ def clean(
     return Cleaning(
         kept, exclusions, participants, items, counts, alpha, split_half, found, methods
     )
+
+
+def _without_notes(judgments: pd.DataFrame) -> pd.DataFrame:
+    """A note under the table has no response, and no participant or only its first cell."""
+    note, itemless = (
+        map_distinct(judgments[ids], lambda cell: not cell.strip(), bool).to_numpy(copy=True)
+        for ids in ("participant", "item")
+    )
+    rest = judgments[itemless].iloc[:, 1:]
+    note[itemless] |= (rest.isna() | rest.astype(str).eq("")).all(axis="columns").to_numpy()
+    if not note.any():
+        return judgments
+    return judgments[~(note & is_missing(judgments["response"]).to_numpy())]
 
 
 def _describe_items(ratings: Ratings) -> pd.DataFrame:
@@ -200,14 +213,14 @@ def _methods(
     reasons = [
         f"{counts[rule]:,} for {words}" for rule, words in RULE_WORDS.items() if rule in counts
     ]
-    text = f"Of {_counted(recruited, 'participant')}, we excluded "
+    text = f"Of {counted(recruited, 'participant')}, we excluded "
     text += f"{counts.sum():,} ({', '.join(reasons)})" if reasons else "none"
     if dropped_items:
-        text += f", and we dropped {_counted(dropped_items, 'item')} of low agreement"
+        text += f", and we dropped {counted(dropped_items, 'item')} of low agreement"
     text += (
-        f", leaving {_counted(len(ratings.value), 'rating')} of "
-        f"{_counted(len(ratings.items), 'item')} "
-        f"by {_counted(len(ratings.participants), 'participant')}"
+        f", leaving {counted(len(ratings.value), 'rating')} of "
+        f"{counted(len(ratings.items), 'item')} "
+        f"by {counted(len(ratings.participants), 'participant')}"
     )
     if alpha is not None:
         text += (
@@ -219,7 +232,3 @@ def _methods(
             "(Spearman-Brown corrected)"
         )
     return f"{text}."
-
-
-def _counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"

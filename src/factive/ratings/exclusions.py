@@ -14,6 +14,7 @@ from factive.tables.cells import map_distinct
 from factive.tables.columns import column_key
 
 MIN_SAME_ANSWERS = 8  # fewer equal answers than this may be honest
+UNLIKELY_ANSWERS = 0.002  # the chance below which equal answers are not put down to the items
 MIN_VOUCHING = 4  # checks: under 8% of random clickers fail less than one of so many
 
 # Each rule, as a paper's methods section would name it.
@@ -85,7 +86,8 @@ def _check_results(table: pd.DataFrame, values: pd.Series, scale: Scale) -> pd.D
 
 def _declared(table: pd.DataFrame, rules: Rules) -> Iterator[pd.DataFrame]:
     """The rules that read a column: the study's criteria, and one list for each person."""
-    for typed, allowed in rules.require.items():
+    for typed, listed in rules.require.items():
+        allowed = [listed] if np.isscalar(listed) else listed
         column = next((c for c in map(str, table) if column_key(c) == column_key(typed)), typed)
         require_columns(table, [column])
         cells = map_distinct(table[column], str.strip, str)
@@ -117,6 +119,16 @@ def _careless(
     yield excluding("speed", hasty, "took a median of {:.2f} s a response")
     constant = (people["min"] == people["max"]) & (people["n"] >= MIN_SAME_ANSWERS)
     # Where most people give one answer, it is the items that are alike.
-    if rules.one_answer and constant.mean() < 0.5:
+    if rules.one_answer and 0 < constant.mean() < 0.5:
+        chance = _chance_of_answers(table, values.where(is_test(table)))
+        constant &= chance < UNLIKELY_ANSWERS
         answer = pd.Series(scale.from_unit(people["min"][constant]), people.index[constant])
-        yield excluding("one_answer", answer, "answered {} throughout")
+        reason = "answered {} throughout" if scale.labels else "answered {:g} throughout"
+        yield excluding("one_answer", answer, reason)
+
+
+def _chance_of_answers(table: pd.DataFrame, values: pd.Series) -> pd.Series:
+    """How likely each participant's answers are, by the share of others who gave each of them."""
+    raters = values.groupby(table["item"], observed=True).transform("count")
+    alike = values.groupby([table["item"], values], observed=True).transform("count")
+    return ((alike - 0.5) / raters).groupby(table["participant"], observed=True).prod()

@@ -7,13 +7,16 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from factive.errors import FactiveError
+from factive.errors import FactiveError, listing
 from factive.ratings.repeats import refuse_pasted_rows
 from factive.ratings.scales import Scale, find_scale
 from factive.tables import is_missing, locate, require_columns
 from factive.tables.cells import map_distinct
+from factive.tables.columns import column_key
 
 REQUIRED = ("participant", "item", "response")
+# What platforms and other labs write for a submission that counts.
+OK_WORDS = ("approved", "awaiting review", "submitted", "complete", "completed", "finished")
 
 Floats = NDArray[np.float64]
 Codes = NDArray[np.intp]
@@ -64,12 +67,22 @@ def _sorted_codes(ids: pd.Series) -> tuple[Codes, pd.Index]:
     return np.argsort(order)[codes], pd.Index(distinct[order])
 
 
+def counted(number: int, noun: str) -> str:
+    """A number with its noun: 1 item, 1,200 items."""
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
 def keywords(table: pd.DataFrame, column: str, default: str) -> pd.Series:
     """A column of keywords in lower case, with `default` where a cell or the column is absent."""
     if column not in table:
         return pd.Series(default, table.index, dtype="category")
     words = map_distinct(table[column], lambda cell: cell.strip().casefold(), str)
     return words.mask(is_missing(table[column]), default)
+
+
+def is_standing(table: pd.DataFrame) -> pd.Series:
+    """Rows of submissions that count."""
+    return keywords(table, "status", "ok").isin(["ok", *OK_WORDS])
 
 
 def is_test(table: pd.DataFrame) -> pd.Series:
@@ -104,9 +117,31 @@ def read_responses(
                 f"{locate(table, table.index[int(blank.argmax())])}: the {column} is empty. "
                 "Fill it in on every row, or delete the row."
             )
+    for column in map(str, table):
+        if column_key(column) in ("condition", "cond"):
+            _refuse_pooling(table[rated & is_test(table).to_numpy()], column)
     if not keep_repeats:
         tests = table[rated & is_test(table).to_numpy()]
         repeated = tests.duplicated(["participant", "item"], keep=False)
         if repeated.any():
             refuse_pasted_rows(tests, repeated)
     return values, found
+
+
+def _refuse_pooling(tests: pd.DataFrame, column: str) -> None:
+    """Refuse a Latin square whose item ids stand for sets of sentences, one in each condition."""
+    tests = tests[~is_missing(tests[column]).to_numpy()]
+    conditions = keywords(tests, column, "")
+    by_item, by_participant = (
+        conditions != conditions.groupby(tests[ids], observed=True).transform("first")
+        for ids in ("item", "participant")
+    )
+    if by_item.any() and by_participant.any():
+        row = int(by_item.argmax())
+        item = tests["item"].iloc[row]
+        raise FactiveError(
+            f"{locate(tests, tests.index[row])}: item {item} stands in several conditions "
+            f"({listing(tests[column][tests['item'] == item].unique())}), whose ratings would be "
+            "mixed. Give each its own item id, as `factive import FILE` does, or rename the "
+            f"column {column!r} to mix them."
+        )

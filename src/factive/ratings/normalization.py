@@ -14,9 +14,10 @@ from factive.ratings.item_columns import item_columns
 from factive.ratings.judgments import (
     Floats,
     Ratings,
+    counted,
     is_simulated,
+    is_standing,
     is_test,
-    keywords,
     read_responses,
 )
 from factive.ratings.kl import kl_scores
@@ -99,7 +100,7 @@ def fit_ratings(
             f"No method is named {method!r}.{did_you_mean(method, names)} "
             f"The methods are: {listing(names)}."
         )
-    usable = is_test(judgments) & (keywords(judgments, "status", "ok") == "ok")
+    usable = is_test(judgments) & is_standing(judgments)
     table = judgments if usable.all() else judgments[usable.to_numpy()]
     values, found = read_responses(table, scale, keep_repeats)
     rated = values.notna().to_numpy()
@@ -115,7 +116,7 @@ def fit_ratings(
         "checks, practice, or from submissions that do not count": (~usable).sum(),
         "unanswered": (~rated).sum(),
     }
-    notes = [f"Left out {n:,} rows that are {why}." for why, n in left_out.items() if n]
+    notes = [f"Left out {counted(n, 'row')}: {why}." for why, n in left_out.items() if n]
     obstacle = _obstacle(ratings)
     if method == "auto":
         reason = obstacle or (_is_tiny(ratings) and "there are too few ratings for a model")

@@ -28,6 +28,11 @@ _COMMON_LABELS = (
     "strongly disagree,disagree,agree,strongly agree",
     "strongly disagree,disagree,neutral,agree,strongly agree",
     "strongly disagree,disagree,neither agree nor disagree,agree,strongly agree",
+    *(
+        f"strongly disagree,{against}somewhat disagree,{middle}somewhat agree,{pro}strongly agree"
+        for against, pro in (("", ""), ("disagree,", "agree,"))
+        for middle in ("", "neutral,", "neither agree nor disagree,")
+    ),
 )
 
 
@@ -171,6 +176,10 @@ def _evident_scale(table: pd.DataFrame, column: str) -> Scale:
     answers = counts.groupby(lambda cell: label_key(str(cell))).sum()
     if answers[answers.index.str.contains(r"\d")].sum() > answers.sum() / 2:
         return _evident_range(table, column)
+    if isinstance(dtype := table[column].dtype, pd.CategoricalDtype) and dtype.ordered:
+        labels = tuple(map(str, dtype.categories[~is_missing(dtype.categories.to_series())]))
+        if len(labels) > 1:
+            return Scale(1, len(labels), len(labels), labels)
     # The scale that holds the most answers, so that a mistyped one is reported by its row.
     candidates = [Scale.parse(text) for text in _COMMON_LABELS]
     held = [answers[answers.index.isin(scale.labels)].sum() for scale in candidates]
@@ -221,9 +230,11 @@ def _are_strays(values: pd.Series, outside: pd.Series, low: int, high: int, whol
         return False
     if len(strays) <= STRAY_SHARE * len(inside):
         # A scale's end that is seldom used is still its end: 0 of 0-5, 6 and 7 of 1-7.
-        wider = ((0, high), (low, 7))
-        return not any(low == 1 and strays.between(*ends).all() for ends in wider)
+        wider = ((0, min(high, 6)), (low, 7))
+        return not any(low == 1 and values.dropna().between(*ends).all() for ends in wider)
     if (low, high) == (0, 1) and not whole:
         return len(strays) <= 0.2 * len(inside)
     far = np.minimum((strays - low).abs(), (strays - high).abs()) > max(high - low, MAX_POINTS)
+    if whole and strays.nunique() == 1:  # one code, such as -9 for no answer
+        far |= ((strays < 0) & (low >= 0)) | (strays > max(high, MAX_POINTS))
     return bool(strays.nunique() <= 2 < inside.nunique() and far.all())
