@@ -188,3 +188,9 @@ def test_bad_rules_are_refused(study):
         Rules(min_checks_passed=3)
     with pytest.raises(FactiveError, match="no column named 'native'"):
         clean(study, Rules(require={"native": ["yes"]}))
+
+
+def test_a_status_that_is_not_about_submissions_excludes_nobody():
+    judgments = simulate(logit_normal)
+    jobs = judgments.assign(status=np.where(judgments["participant"] % 2, "student", "staff"))
+    assert len(clean(jobs).kept) == len(clean(judgments).kept)

@@ -5,6 +5,7 @@ import pytest
 from factive import load_lexicon, load_pilots, predict
 from factive.models.lstm import AS_PUBLISHED
 from factive.reproduce import causes, experiment
+from factive.reproduce.account import _collapsed
 from factive.reproduce.procedure import fold_r2
 
 
@@ -28,6 +29,12 @@ def test_the_folds_and_the_printed_account(run):
     assert (folds.count() == 4).all()
     assert folds.mean()["oracle"] > 0.95 > 0.1 > folds.mean()["random"]
     assert all(part in out for part in ("stand-in", "-0.176", "Cause 1", "Cause 2", "Cause 3"))
+
+
+def test_a_network_with_one_output_is_named():
+    outputs = pd.DataFrame({"trained_on": ["dead", "dead", "live", "live"], "output": [1, 1, 1, 2]})
+    assert _collapsed(outputs).endswith("one output: dead.")
+    assert _collapsed(outputs[2:]) == ""
 
 
 def test_its_models_score_a_new_pair(run):

@@ -16,7 +16,14 @@ from factive.tables.columns import column_key
 
 REQUIRED = ("participant", "item", "response")
 # What platforms and other labs write for a submission that counts.
-OK_WORDS = ("approved", "awaiting review", "submitted", "complete", "completed", "finished")
+GOOD_STATUSES = (
+    *("", "ok", "approved", "awaiting review"),
+    *("submitted", "complete", "completed", "finished"),
+)
+BAD_STATUSES = (
+    *("preview", "spam", "incomplete"),
+    *("rejected", "returned", "timed-out", "screened-out"),
+)
 
 Floats = NDArray[np.float64]
 Codes = NDArray[np.intp]
@@ -82,7 +89,10 @@ def keywords(table: pd.DataFrame, column: str, default: str) -> pd.Series:
 
 def is_standing(table: pd.DataFrame) -> pd.Series:
     """Rows of submissions that count."""
-    return keywords(table, "status", "ok").isin(["ok", *OK_WORDS])
+    status = keywords(table, "status", "")
+    # Other labs use the name for other things, such as student or staff.
+    is_ours = status[status != ""].isin([*GOOD_STATUSES, *BAD_STATUSES]).any()
+    return status.isin(GOOD_STATUSES) | (not is_ours)
 
 
 def is_test(table: pd.DataFrame) -> pd.Series:

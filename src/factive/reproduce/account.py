@@ -37,7 +37,8 @@ def account(result: Reproduction) -> list[Part]:
             _beside_paper(pilot, ["r2_mean", "r2_sd"], ["r2_zscored"]),
             "Our test items are a stand-in, as the paper's pilot responses are not public: 96 "
             "items of MegaIntensionality's validation study, with 12 verbs. They vary tense where "
-            "the pilot negated the consequent. The last column has z-scoring for calibration.",
+            "the pilot negated the consequent. The last column has z-scoring for calibration."
+            + _collapsed(result.predictions),
         ),
         Part(
             "Final training error",
@@ -57,6 +58,12 @@ def account(result: Reproduction) -> list[Part]:
         _calibration(result.calibration),
     ]
     return [part._replace(table=part.table.rename(columns=_HEADINGS)) for part in parts]
+
+
+def _collapsed(predictions: pd.DataFrame) -> str:
+    distinct = predictions.groupby("trained_on", sort=False)["output"].nunique()
+    names = ", ".join(distinct.index[distinct == 1])
+    return f" These networks learned nothing, and give all items one output: {names}." * bool(names)
 
 
 def _beside_paper(ours: pd.DataFrame, shared: list[str], extra: list[str]) -> pd.DataFrame:

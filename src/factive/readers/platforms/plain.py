@@ -10,6 +10,7 @@ import pandas as pd
 
 from factive.errors import FactiveError, listing
 from factive.progress import track
+from factive.ratings.judgments import BAD_STATUSES, GOOD_STATUSES
 from factive.readers.platforms import names
 from factive.readers.platforms import submissions as widgets
 from factive.readers.platforms.sources import Source, digest
@@ -27,16 +28,6 @@ from factive.tables.columns import ITEM_COLUMNS, column_key, missing_columns_err
 
 # Our own columns, which a long table may have and keeps.
 OURS = ("kind", "expected", "trial", "seconds", "status", "acceptability", "simulated", "scale")
-GOOD_STATUSES = ("", "ok", "approved", "submitted", "complete", "completed", "finished")
-BAD_STATUSES = (
-    "preview",
-    "spam",
-    "incomplete",
-    "rejected",
-    "returned",
-    "timed-out",
-    "screened-out",
-)
 SUMMARIES = ("total", "totals", "grand total", "sum", "mean", "average")
 
 
