@@ -218,7 +218,7 @@ def test_in_a_lab_one_browser_serves_one_participant_after_another(serve, open_p
     rate_all(page)
     press(page, "Start for the next participant")
     at(begin(page), "Item 1 of 5")
-    assert server.judgments().groupby("list").size().to_dict() == {"1": 6, "2": 1}
+    assert sorted(server.judgments().groupby("participant").size()) == [1, 6]
 
 
 def test_the_dashboard_shows_progress_and_exclusions_and_previews_any_list(serve, open_page):

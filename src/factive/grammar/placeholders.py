@@ -17,7 +17,9 @@ _NO_MAIN_VERB = re.compile(
 def _lacks_main_verb(phrase: str) -> bool:
     first, *rest = phrase.lower().split()
     perfect = first in inflect("have") and any(
-        inflect(base_form(word)).participle == word for word in rest[:1]
+        # The ending is tried first, so that "have something" loads no dictionary.
+        not word.endswith("ing") and inflect(base_form(word)).participle == word
+        for word in rest[:1]
     )
     return perfect or bool(_NO_MAIN_VERB.match(phrase.strip()))
 

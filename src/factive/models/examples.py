@@ -19,7 +19,7 @@ Source = pd.DataFrame | PathLike
 
 
 def check_pairs(table: pd.DataFrame) -> pd.DataFrame:
-    """Return the two sentences of each row with spacing and quotes made plain; refuse an empty one."""
+    """Return each row's two sentences with spacing and quotes made plain; refuse an empty one."""
     require_columns(table, PAIR)
     pairs = table[PAIR].fillna("").astype(str)
     for column in PAIR:
