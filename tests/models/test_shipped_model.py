@@ -1,6 +1,9 @@
 """The model in the package, on its real encoder. The expectations are textbook semantics."""
 
+import re
+import shlex
 import socket
+from pathlib import Path
 
 import pytest
 from huggingface_hub import close_session
@@ -70,7 +73,12 @@ def test_an_unrated_verb_is_predicted_and_marked(factive):
     assert profile_verb("livestream", "that S").predicted
 
 
-def test_the_command_scores_several_pairs(factive):
-    lines = factive("predict", *CASES[0][:2], *CASES[2][:2]).out.splitlines()
-    believes, wants = (float(line.split()[0]) for line in lines[-2:])
-    assert believes - wants == pytest.approx(0.8, abs=0.2)
+def test_the_readmes_command_prints_what_it_shows(factive):
+    readme = (Path(__file__).parents[2] / "README.md").read_text(encoding="utf-8")
+    printed = factive(*shlex.split(re.search(r"start\.py (predict .*)", readme)[1])).out
+    ours, shown = (
+        re.findall(r"^ +(\d\.\d\d) \d", text, re.MULTILINE) for text in (printed, readme)
+    )
+    assert len(ours) == 3
+    # Processors without eight-bit kernels differ a little.
+    assert list(map(float, ours)) == pytest.approx(list(map(float, shown)), abs=0.05)

@@ -150,3 +150,11 @@ def test_real_repeats_pass_in_any_order(archives, dataset):
         judgments.sort_values(COLUMNS),
     ):
         assert normalize(rows, "mean")["n"].sum() == len(judgments)
+
+
+def test_python_arguments_of_the_wrong_shape_are_refused():
+    table = pd.DataFrame({"participant": [1, 2], "item": "a", "response": [1, 7]})
+    with pytest.raises(FactiveError, match="as text"):
+        normalize(table, scale=(1, 7))
+    with pytest.raises(FactiveError, match="two columns named 'item'"):
+        normalize(pd.concat([table, table["item"]], axis=1))

@@ -125,7 +125,8 @@ class LstmModel(Model):
 
     def training_tables(self) -> dict[str, pd.DataFrame]:
         fitted = _Fitted(**self.record.fitted)
-        search = {"Search": pd.DataFrame(fitted.trials)} if fitted.trials else {}
+        trials = pd.DataFrame(fitted.trials)
+        search = {"Search": trials.astype({"width": int})} if fitted.trials else {}
         return search | {"Epochs": pd.DataFrame(fitted.history).astype({"epoch": int})}
 
     def scales(self) -> list[str]:

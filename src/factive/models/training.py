@@ -21,7 +21,7 @@ from factive.tables import parse_numbers, require_columns
 if TYPE_CHECKING:
     from factive.models.base import Model
 
-# Training holds every encoding in memory: about 13 GB at this size.
+# Training holds every encoding in memory: by extrapolation, nearly 20 GB at this size.
 MAX_EXAMPLES = 250_000
 SHIPPED_SETTINGS = {"derived": 1.6}
 

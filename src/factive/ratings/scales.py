@@ -123,6 +123,8 @@ def find_scale(
         return scale
     if scale is None:
         return _evident_scale(table, column)
+    if not isinstance(scale, str):
+        raise FactiveError(f'Give the scale as text, such as "1-7" or "no,yes", not as {scale!r}.')
     given = Scale.parse(scale)
     # People also write 1-7 for a slider with those ends.
     if given.points and not given.labels and not _mostly_whole(parse_numbers(table, column)):

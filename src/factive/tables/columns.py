@@ -64,6 +64,8 @@ def missing_columns_error(
 
 
 def require_columns(table: pd.DataFrame, columns: Iterable[str]) -> None:
-    """Refuse a table that lacks any of `columns`."""
+    """Refuse a table that lacks any of `columns`, or has a column twice."""
+    for name in table.columns[table.columns.duplicated()]:
+        raise FactiveError(f"The table has two columns named {name!r}. Rename or drop one.")
     if missing := [name for name in columns if name not in table.columns]:
         raise missing_columns_error(table.attrs.get("source", "The table"), missing, table.columns)

@@ -28,7 +28,7 @@ def write_table(table: pd.DataFrame, path: PathLike) -> None:
 def write_chunks(chunks: Iterable[pd.DataFrame], path: PathLike) -> None:
     """Write the chunks of one table as they come, as `write_table` would write the whole."""
     suffix = Path(path).suffix.lower()
-    if suffix in SPREADSHEET_SUFFIXES:
+    if suffix in (*SPREADSHEET_SUFFIXES, ".html", ".json", ".pdf", ".parquet", ".gz", ".zip"):
         raise FactiveError(f"Cannot write {path}: tables are written as CSV. End the name in .csv.")
     join = ("\t" if suffix == ".tsv" else ",").join
     with (
