@@ -22,6 +22,11 @@ def listing(values: Iterable[object], limit: int = 8) -> str:
     return ", ".join(names[:limit]) + rest
 
 
+def counted(number: int, noun: str) -> str:
+    """A number with its noun: 1 item, 1,200 items."""
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
 def keyword(text: str) -> str:
     """One of a few fixed words, however it is spelled: `Neg-raising` is `negraising`."""
     return re.sub(r"[\s_-]", "", text.casefold())

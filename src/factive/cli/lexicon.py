@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from factive.cli.common import Force, print_table
-from factive.errors import FactiveError
+from factive.errors import FactiveError, counted
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -111,7 +111,7 @@ def command(
         raise FactiveError(
             "No verb fits all of these filters in one frame. Leave one out, or add --or-unclear."
         )
-    count = f"{_count(len(lexicon), 'item')} of {_count(lexicon['verb'].nunique(), 'verb')}"
+    count = f"{counted(len(lexicon), 'item')} of {counted(lexicon['verb'].nunique(), 'verb')}"
     if findings:
         _report_findings(lexicon, output)
     elif output:
@@ -154,7 +154,7 @@ def _save(lexicon: "pd.DataFrame", output: Path, profiles: bool, force: bool) ->
 def _list_verbs(lexicon: "pd.DataFrame") -> None:
     by_frame = lexicon.groupby("frame")["verb"].unique()
     for frame, verbs in sorted(by_frame.items(), key=lambda entry: -len(entry[1])):
-        print(f"{frame} ({_count(len(verbs), 'verb')})")
+        print(f"{frame} ({counted(len(verbs), 'verb')})")
         if by_frame.map(len).sum() <= _MOST_LISTED:
             print(_wrap(", ".join(verbs).replace("_", " "), "  "))
 
@@ -177,10 +177,6 @@ def _report_findings(lexicon: "pd.DataFrame", output: Path | None) -> None:
         sections = hypothesis_sections(findings)
         write_page(output, "Belief, desire and inference", sections, credit=CREDIT)
         print(f"\nWrote the figures and tables to {output}.")
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
 
 
 def _wrap(text: str, indent: str = "") -> str:

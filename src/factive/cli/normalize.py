@@ -14,6 +14,7 @@ from factive.cli.ratings_input import (
     read_ratings,
     refuse_for_study,
 )
+from factive.errors import counted
 
 STUDY_INPUTS = ("study.toml", "items.csv", "lists.csv", "judgments.csv", "responses.sqlite")
 
@@ -37,7 +38,6 @@ def command(
     A study is cleaned first; a file is taken as it is. The participants' parameters are written
     beside the scores.
     """
-    from factive.ratings.judgments import counted
     from factive.ratings.normalization import fit_ratings, guard_files
 
     is_study = source.is_dir()

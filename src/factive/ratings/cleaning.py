@@ -7,18 +7,18 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from factive.errors import FactiveError
+from factive.errors import FactiveError, counted
 from factive.files import PathLike, guard_output, write_text
 from factive.ratings.agreement import item_agreement, krippendorff_alpha, split_half_reliability
 from factive.ratings.exclusions import RULE_WORDS, excluding, judge_participants
 from factive.ratings.judgments import (
     REQUIRED,
     Ratings,
-    counted,
     is_simulated,
     is_standing,
     is_test,
     keywords,
+    lacks_id,
     read_responses,
 )
 from factive.ratings.rules import Rules
@@ -148,8 +148,7 @@ def clean(
 def _without_notes(judgments: pd.DataFrame) -> pd.DataFrame:
     """A note under the table has no response, and no participant or only its first cell."""
     note, itemless = (
-        map_distinct(judgments[ids], lambda cell: not cell.strip(), bool).to_numpy(copy=True)
-        for ids in ("participant", "item")
+        lacks_id(judgments[ids]).to_numpy(copy=True) for ids in ("participant", "item")
     )
     rest = judgments[itemless].iloc[:, 1:]
     note[itemless] |= (rest.isna() | rest.astype(str).eq("")).all(axis="columns").to_numpy()

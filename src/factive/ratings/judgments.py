@@ -74,9 +74,9 @@ def _sorted_codes(ids: pd.Series) -> tuple[Codes, pd.Index]:
     return np.argsort(order)[codes], pd.Index(distinct[order])
 
 
-def counted(number: int, noun: str) -> str:
-    """A number with its noun: 1 item, 1,200 items."""
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+def lacks_id(ids: pd.Series) -> pd.Series:
+    """Empty cells. Unlike a response, an id such as `NA` is not missing."""
+    return map_distinct(ids, lambda cell: not cell.strip(), bool)
 
 
 def keywords(table: pd.DataFrame, column: str, default: str) -> pd.Series:
@@ -121,17 +121,19 @@ def read_responses(
     values = found.to_unit(table)
     rated = values.notna().to_numpy()
     for column in ("participant", "item"):
-        blank = map_distinct(table[column], lambda cell: not cell.strip(), bool) & rated
+        blank = lacks_id(table[column]) & rated
         if blank.any():
             raise FactiveError(
                 f"{locate(table, table.index[int(blank.argmax())])}: the {column} is empty. "
                 "Fill it in on every row, or delete the row."
             )
-    for column in map(str, table):
-        if column_key(column) in ("condition", "cond"):
-            _refuse_pooling(table[rated & is_test(table).to_numpy()], column)
+    conditions = [name for name in map(str, table) if column_key(name) in ("condition", "cond")]
+    if keep_repeats and not conditions:
+        return values, found
+    tests = table[rated & is_test(table).to_numpy()]
+    for column in conditions:
+        _refuse_pooling(tests, column)
     if not keep_repeats:
-        tests = table[rated & is_test(table).to_numpy()]
         repeated = tests.duplicated(["participant", "item"], keep=False)
         if repeated.any():
             refuse_pasted_rows(tests, repeated)

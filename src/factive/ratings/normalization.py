@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from factive.errors import FactiveError, did_you_mean, listing
+from factive.errors import FactiveError, counted, did_you_mean, listing
 from factive.files import PathLike, guard_output
 from factive.ratings.averages import plain_means, z_scores
 from factive.ratings.estimates import Estimates
@@ -14,7 +14,6 @@ from factive.ratings.item_columns import item_columns
 from factive.ratings.judgments import (
     Floats,
     Ratings,
-    counted,
     is_simulated,
     is_standing,
     is_test,

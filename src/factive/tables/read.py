@@ -29,7 +29,7 @@ def read_table(
     Headers match whatever their case and spacing. A title above the header and empty rows are
     skipped. The index is the row's number in a spreadsheet, and `attrs["source"]` the file.
     """
-    table = pd.concat([*track(stream_table(path, required, columns), "Reading")])
+    table = pd.concat(track(stream_table(path, required, columns), "Reading"))
     unnamed = [
         name for name in table.columns if name.startswith("unnamed_") and table[name].eq("").all()
     ]

@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from factive.errors import listing
+from factive.errors import counted, listing
 from factive.ratings.judgments import is_simulated
 from factive.readers.judgments.gather import Results
 from factive.readers.platforms import Reader
@@ -14,7 +14,7 @@ def summarize(table: pd.DataFrame, results: Results, reader: Reader) -> list[str
     formats = [name + (f" ({n:,} files)" if n > 1 else "") for name, n in reader.formats.items()]
     counts = {name: len(coded.distinct(table[name])) for name in ("participant", "item")}
     counts["rating"] = len(table)
-    sizes = listing(f"{n:,} {name}{'s' * (n != 1)}" for name, n in counts.items())
+    sizes = listing(counted(n, name) for name, n in counts.items())
     kinds = _tally(table["kind"], "test") if "kind" in table else ""
     lines = [f"Read {' and '.join(formats)}.", f"{sizes} ({kinds})." if kinds else f"{sizes}."]
     if is_simulated(table):
