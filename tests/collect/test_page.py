@@ -213,12 +213,13 @@ def test_declining_stores_nothing_leaving_is_noted_and_a_full_study_says_so(serv
 
 
 def test_in_a_lab_one_browser_serves_one_participant_after_another(serve, open_page):
-    server = serve()
+    # `rate_all` may fail the checks, which would free the first list again.
+    server = serve(("agreement = false", "agreement = false\nmin_checks_passed = 0"))
     page = begin(open_page(f"{server.links.study}?lab"))
     rate_all(page)
     press(page, "Start for the next participant")
     at(begin(page), "Item 1 of 5")
-    assert sorted(server.judgments().groupby("participant").size()) == [1, 6]
+    assert server.judgments().groupby("list").size().to_dict() == {"1": 6, "2": 1}
 
 
 def test_the_dashboard_shows_progress_and_exclusions_and_previews_any_list(serve, open_page):

@@ -16,7 +16,7 @@ def derive(frame, inference, scores, count=400, seed=0):
 @given(st.sampled_from(list(FRAMES)), st.sampled_from(INFERENCES), st.floats(0, 1), st.integers(0))
 def test_any_item_gives_whole_sentences_and_scores_in_range(frame, inference, score, seed):
     pairs = derive(frame, inference, [score, 1 - score], 20, seed)
-    assert len(pairs) == pytest.approx(20, abs=3)
+    assert len(pairs) == pytest.approx(20, abs=2)
     assert pairs["score"].between(0, 1).all()
     assert not (pairs["antecedent"] + pairs["consequent"]).str.contains(r"  |[{_]|\.\.").any()
 
